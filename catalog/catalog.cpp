@@ -96,7 +96,7 @@ struct Catalog::State {
   MetricReader reader;
   Memo<Entries> rankings{200};
   Memo<std::string> chips_by_text{1'000};
-  Memo<std::vector<std::string>> chips_by_base{2'000};
+  Memo<std::string_view> chips_by_base{10'000};
 };
 
 Catalog::Catalog(const std::filesystem::path& data_dir)
@@ -148,13 +148,15 @@ std::vector<std::string_view> Catalog::base_names(const std::string& chip) {
 std::optional<NameParts> Catalog::split(const std::string& chip, std::string_view name) {
   const auto match = state_->edition(chip).longest_base(name);
   if (!match) return std::nullopt;
-  return NameParts{match->entry->name, std::string(match->suffix), match->entry->type};
+  return NameParts{std::string(match->entry->name), std::string(match->suffix), match->entry->type};
 }
 
 std::vector<std::string> Catalog::chips_with(std::string_view name) {
   // The suffix starts at the first dot after the hardware unit's two underscores.
   const std::string base(name.substr(0, name.find('.', name.find("__"))));
-  return state_->chips_by_base.get(base, [&] { return state_->shelf().chips_listing(base); });
+  const auto chips = pieces(
+      state_->chips_by_base.get(base, [&] { return state_->shelf().chips_listing(base); }), " ");
+  return {chips.begin(), chips.end()};
 }
 
 std::optional<Metric> Catalog::find(const std::string& chip, std::string_view name) {

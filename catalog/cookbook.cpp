@@ -22,7 +22,7 @@ std::string name_for(Edition& edition, std::string_view id) {
       counters.push_back(entry);
     }
   }
-  return counters.empty() ? "" : std::ranges::min(counters, {}, remoteness)->name;
+  return std::string(counters.empty() ? "" : std::ranges::min(counters, {}, remoteness)->name);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ std::vector<std::string> free_with(Edition& edition, const Entry& entry,
     for (const Entry* other : edition.entries_starting_with(id)) {
       if (other != &entry && other->is_in(list) &&
           std::ranges::includes(ids, pieces(other->counters_in(list), " "))) {
-        names.push_back(other->name);
+        names.emplace_back(other->name);
       }
     }
   }

@@ -26,7 +26,7 @@ class Edition {
 
     bool is_full_name() const;
     std::string full_name() const {
-      return suffix.empty() ? entry->default_name() : entry->name + std::string(suffix);
+      return suffix.empty() ? entry->default_name() : std::string(entry->name).append(suffix);
     }
     bool is_default() const { return suffix.empty() || suffix == default_suffix(entry->type); }
   };

@@ -6,6 +6,7 @@
 #include "catalog/cupti/perfworks.hpp"
 #include "catalog/cupti_release.hpp"
 #include "catalog/store/digest.hpp"
+#include "catalog/text_pool.hpp"
 
 namespace counterbook::catalog {
 
@@ -13,8 +14,8 @@ namespace {
 
 constexpr std::array all_types{MetricType::counter, MetricType::ratio, MetricType::throughput};
 
-std::string spaced(const std::vector<std::string>& names) {
-  return fmt::to_string(fmt::join(names, " "));
+std::string_view spaced(const std::vector<std::string>& names) {
+  return pooled(fmt::to_string(fmt::join(names, " ")));
 }
 
 int add_names(const std::string& chip, List list, Roster& roster) {
@@ -35,12 +36,13 @@ void describe(Entry& entry, Host& host, Perfworks& perfworks) {
   const std::string full_name = entry.default_name();
   Host::Properties properties = host.properties(full_name);
   entry.scope = properties.scope;
-  entry.hardware_unit = std::move(properties.hardware_unit);
-  entry.description = std::move(properties.description);
-  entry.description.erase(entry.description.find_last_not_of(' ') + 1);
+  entry.hardware_unit = pooled(properties.hardware_unit);
+  properties.description.erase(properties.description.find_last_not_of(' ') + 1);
+  entry.description = pooled(properties.description);
   // CUPTI's own text runs the factors together, as "gpc_cyclewarp".
-  entry.unit = unit_text(perfworks.dimensions(full_name));
-  if (entry.type == MetricType::throughput) entry.parts = spaced(perfworks.parts(entry.name));
+  entry.unit = pooled(unit_text(perfworks.dimensions(full_name)));
+  if (entry.type == MetricType::throughput)
+    entry.parts = spaced(perfworks.parts(std::string(entry.name)));
 }
 
 }  // namespace
@@ -65,7 +67,7 @@ Listing read_listing(const std::string& chip) {
       for (const std::string& base : host.base_names(type)) {
         Entry& entry = by_name[base];
         if (entry.name.empty()) {
-          entry.name = base;
+          entry.name = pooled(base);
           entry.type = type;
           describe(entry, host, perfworks);
         }
@@ -77,7 +79,7 @@ Listing read_listing(const std::string& chip) {
   }
   Listing listing;
   listing.reserve(by_name.size());
-  for (auto& [name, entry] : by_name) listing.push_back(std::move(entry));
+  for (const auto& [name, entry] : by_name) listing.push_back(entry);
   return listing;
 }
 

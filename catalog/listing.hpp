@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "catalog/cupti/host.hpp"
@@ -27,25 +28,27 @@ struct Roster {
 
 Roster read_roster();
 
-// One base metric of one chip. Lists of names are separated by spaces, to keep it small.
+// One base metric of one chip. To keep it small, its texts are pooled() and lists of names are
+// separated by spaces.
 struct Entry {
-  std::string name;
+  std::string_view name;
   MetricType type = MetricType::counter;
   Scope scope = Scope::context;
   std::array<bool, 2> listed{};  // by List
-  std::string hardware_unit;
-  std::string unit;
-  std::string description;
-  std::array<std::string, 2> counters;  // by List: the sorted raw counters of the default suffix
-  std::string parts;                    // of a throughput
+  std::string_view hardware_unit;
+  std::string_view unit;
+  std::string_view description;
+  std::array<std::string_view, 2>
+      counters;            // by List: the sorted raw counters of the default suffix
+  std::string_view parts;  // of a throughput
 
   bool is_in(List list) const { return listed.at(static_cast<int>(list)); }
-  const std::string& counters_in(List list) const { return counters.at(static_cast<int>(list)); }
+  std::string_view counters_in(List list) const { return counters.at(static_cast<int>(list)); }
 
   // The list that speaks for a metric that is in both.
   List main_list() const { return is_in(List::range) ? List::range : List::sample; }
 
-  std::string default_name() const { return name + std::string(default_suffix(type)); }
+  std::string default_name() const { return std::string(name).append(default_suffix(type)); }
 
   CollectionMethod collection_method() const {
     return name.find("sass") == std::string::npos ? CollectionMethod::hardware

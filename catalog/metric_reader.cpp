@@ -26,6 +26,11 @@ bool is_collectable(std::optional<int> passes, List list) {
 
 }  // namespace
 
+std::unique_lock<std::recursive_mutex> MetricReader::take_turn(std::size_t name_count) {
+  constexpr std::size_t longest_quick_list = 64;
+  return std::unique_lock(name_count > longest_quick_list ? slow_questions_ : quick_questions_);
+}
+
 const Metric& MetricReader::base_metric(Edition& edition, const Entry& entry) {
   std::atomic<const Metric*>& slot = edition.metric_slot(entry);
   if (slot == nullptr) {
@@ -44,15 +49,16 @@ Metric MetricReader::assemble(Edition& edition, const Edition::Match& name) {
   const Entry& entry = *name.entry;
   const std::optional<int> in_range = passes(edition, name, List::range);
   const std::optional<int> in_sample = passes(edition, name, List::sample);
-  Metric metric{.name = entry.name + std::string(name.suffix),
-                .base = entry.name,
-                .type = entry.type,
-                .hardware_unit = entry.hardware_unit,
-                .unit = name.is_default() ? entry.unit : unit_text(dimensions(edition, name)),
-                .description = entry.description,
-                .passes = in_range ? in_range : in_sample,
-                .collection_method = entry.collection_method(),
-                .scope = entry.scope};
+  Metric metric{
+      .name = std::string(entry.name).append(name.suffix),
+      .base = std::string(entry.name),
+      .type = entry.type,
+      .hardware_unit = std::string(entry.hardware_unit),
+      .unit = name.is_default() ? std::string(entry.unit) : unit_text(dimensions(edition, name)),
+      .description = std::string(entry.description),
+      .passes = in_range ? in_range : in_sample,
+      .collection_method = entry.collection_method(),
+      .scope = entry.scope};
   if (is_collectable(in_range, List::range)) metric.modes = {Mode::kernel, Mode::nvtx};
   if (is_collectable(in_sample, List::sample)) metric.modes.push_back(Mode::sample);
   return metric;
@@ -66,8 +72,10 @@ std::optional<int> MetricReader::passes(Edition& edition, const Edition::Match& 
 
 std::optional<int> MetricReader::passes(Edition& edition, std::span<const std::string> full_names,
                                         List list) {
-  return passes_.get(key_for(edition, list, full_names),
-                     [&] { return scheduled_passes(edition.chip(), list, full_names); });
+  return passes_.get(key_for(edition, list, full_names), [&] {
+    const auto turn = take_turn(full_names.size());
+    return scheduled_passes(edition.chip(), list, full_names);
+  });
 }
 
 bool MetricReader::can_collect(Edition& edition, const Edition::Match& name, List list) {
@@ -81,9 +89,10 @@ bool MetricReader::can_collect(Edition& edition, const Edition::Match& name, Lis
 }
 
 std::string MetricReader::counters(Edition& edition, const Edition::Match& name, List list) {
-  if (name.is_default()) return name.entry->counters_in(list);
+  if (name.is_default()) return std::string(name.entry->counters_in(list));
   const std::string full_name = name.full_name();
   return counters_.get(key_for(edition, list, full_name), [&] {
+    const auto turn = take_turn(1);
     return fmt::to_string(fmt::join(Perfworks(edition.chip(), list).raw_counters(full_name), " "));
   });
 }
@@ -91,18 +100,21 @@ std::string MetricReader::counters(Edition& edition, const Edition::Match& name,
 Dimensions MetricReader::dimensions(Edition& edition, const Edition::Match& name) {
   const List list = name.entry->main_list();
   const std::string full_name = name.full_name();
-  return dimensions_.get(key_for(edition, list, full_name),
-                         [&] { return Perfworks(edition.chip(), list).dimensions(full_name); });
+  return dimensions_.get(key_for(edition, list, full_name), [&] {
+    const auto turn = take_turn(1);
+    return Perfworks(edition.chip(), list).dimensions(full_name);
+  });
 }
 
 std::vector<SuffixDetails> MetricReader::suffix_details(Edition& edition, const Entry& entry) {
   const List list = entry.main_list();
-  return suffixes_.get(key_for(edition, list, entry.name), [&] {
+  return suffixes_.get(key_for(edition, list, std::string(entry.name)), [&] {
+    const auto turn = take_turn(1);
     Perfworks perfworks(edition.chip(), list);
     std::map<std::vector<std::string>, std::optional<int>> passes_by_counters;
     std::vector<SuffixDetails> details;
     for (const std::string& suffix : suffixes_of(entry.type)) {
-      const std::string name = entry.name + suffix;
+      const std::string name = std::string(entry.name) + suffix;
       const auto [known, is_new] = passes_by_counters.try_emplace(perfworks.raw_counters(name));
       if (is_new || !shortcuts_are_proven()) {
         known->second = passes(edition, {&entry, suffix}, list);

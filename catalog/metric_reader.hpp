@@ -42,6 +42,12 @@ class MetricReader {
 
   Metric assemble(Edition& edition, const Edition::Match& name);
 
+  // A question to Perfworks takes megabytes while it lasts, and hundreds of threads may have one.
+  // Those about long lists can take seconds, so they have a line of their own.
+  std::unique_lock<std::recursive_mutex> take_turn(std::size_t name_count);
+  std::recursive_mutex quick_questions_;
+  std::recursive_mutex slow_questions_;
+
   std::mutex pool_mutex_;
   std::unordered_set<Metric, HashByName> pool_;  // most are the same on many chips
 

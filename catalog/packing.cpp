@@ -32,7 +32,7 @@ struct Traits {
 };
 
 Traits traits_of(const Entry& entry) {
-  const std::hash<std::string> hash;
+  const std::hash<std::string_view> hash;
   Traits traits{.is_software = entry.collection_method() == CollectionMethod::software,
                 .words = words_of(entry.name.substr(entry.name.rfind('.') + 1))};
   if (!traits.is_software) traits.unit = hash(entry.hardware_unit);

@@ -65,8 +65,9 @@ std::vector<Twins> twins_among(std::span<const Entry* const> entries, List list)
   std::vector<Twins> sets;
   std::map<std::string_view, std::size_t> by_counters;
   for (const Entry* entry : entries) {
-    const std::string& counters = entry->counters_in(list);
-    const std::string& key = shortcuts_are_proven() && !counters.empty() ? counters : entry->name;
+    const std::string_view counters = entry->counters_in(list);
+    const std::string_view key =
+        shortcuts_are_proven() && !counters.empty() ? counters : entry->name;
     const auto [place, is_new] = by_counters.emplace(key, sets.size());
     if (is_new) sets.emplace_back();
     sets[place->second].push_back(entry);
@@ -76,7 +77,7 @@ std::vector<Twins> twins_among(std::span<const Entry* const> entries, List list)
 
 // One raw counter takes one pass, except in sampling and on Volta, where a few take two.
 bool takes_one_pass_at_most(const std::string& chip, const Entry& entry, List list) {
-  const std::string& counters = entry.counters_in(list);
+  const std::string_view counters = entry.counters_in(list);
   return list == List::range && !chip.starts_with("GV") && !counters.empty() &&
          counters.find(' ') == std::string::npos;
 }

@@ -106,7 +106,9 @@ class Scorer {
     for (const Entry& entry : edition.entries()) {
       // Only the names with a prefix, as "LTS.TriageCompute.", have capitals.
       const bool has_prefix = entry.name.find('.') != std::string::npos;
-      names_.emplace_back(has_prefix ? lowered_.emplace_back(lower_case(entry.name)) : entry.name);
+      names_.emplace_back(has_prefix
+                              ? std::string_view(lowered_.emplace_back(lower_case(entry.name)))
+                              : entry.name);
     }
   }
 

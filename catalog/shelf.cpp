@@ -69,10 +69,10 @@ const ChipCounts& Shelf::counts(const std::string& chip) const {
       fmt::format("This CUPTI has no chip named '{}'. `counterbook chips` lists its chips.", chip));
 }
 
-std::vector<std::string> Shelf::chips_listing(std::string_view base) {
-  if (auto chips = store_.chips_listing(base)) return std::move(*chips);
+std::string_view Shelf::chips_listing(std::string_view base) {
+  if (const auto chips = store_.chips_listing(base)) return *chips;
   stored_chips();  // the file was replaced
-  return store_.chips_listing(base).value_or(std::vector<std::string>());
+  return store_.chips_listing(base).value_or("");
 }
 
 Edition& Shelf::edition(const std::string& chip) {

@@ -26,7 +26,7 @@ class Shelf {
 
   const std::vector<ChipCounts>& chips() const { return chips_; }
   const ChipCounts& counts(const std::string& chip) const;
-  std::vector<std::string> chips_listing(std::string_view base);
+  std::string_view chips_listing(std::string_view base);  // separated by spaces
 
   Edition& edition(const std::string& chip);
 

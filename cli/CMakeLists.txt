@@ -6,3 +6,9 @@ counterbook_defaults(counterbook)
 target_link_libraries(counterbook PRIVATE server CLI11::CLI11)
 set_target_properties(counterbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(counterbook counterbook-worker counterbook-agent)
+
+# Half of the time that Perfworks takes for a config image goes to glibc's malloc.
+if(NOT SANITIZERS)
+  find_library(JEMALLOC_LIBRARY jemalloc REQUIRED)
+  target_link_libraries(counterbook PRIVATE ${JEMALLOC_LIBRARY})
+endif()

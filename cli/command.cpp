@@ -30,6 +30,12 @@ void choose_chip(const api::Parameter& chip, Invocation& invocation) {
   }
 }
 
+Json parsed(const api::Answer& answer) {
+  std::string text = *answer.text;
+  for (std::string piece; answer.more && !(piece = answer.more()).empty();) text += piece;
+  return Json::parse(text);
+}
+
 std::optional<fs::path> variable(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr || *value == '\0') return std::nullopt;
@@ -69,9 +75,9 @@ Command command_for(const std::string& name, const api::Operation& operation,
     const api::Answer answer = service.call(operation, {operation.parameters, invocation.given});
     if (!answer.text) return success;
     if (invocation.style == Style::table) {
-      print(Json::parse(*answer.text));
+      print(parsed(answer));
     } else if (invocation.style == Style::json && isatty(STDOUT_FILENO) != 0) {
-      fmt::println("{}", to_text(Json::parse(*answer.text), 2));
+      fmt::println("{}", to_text(parsed(answer), 2));
     } else {
       write_answer(stdout, answer);
     }

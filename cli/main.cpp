@@ -99,6 +99,9 @@ int run(std::span<char*> arguments) noexcept {
 
 }  // namespace counterbook::cli
 
+// jemalloc's settings. A server has hundreds of threads, and by default each keeps memory back.
+extern "C" const char* const malloc_conf = "narenas:2,dirty_decay_ms:1000,tcache_max:1024";
+
 int main(int count, char** arguments) {
   return counterbook::cli::run({arguments, static_cast<std::size_t>(count)});
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <unordered_map>
 
 #include "translator/outside_names.hpp"
 #include "translator/text.hpp"
@@ -100,6 +101,32 @@ const Formula* find_of_kind(LegacyKind kind, std::string_view name) {
   return found != formulas().end() && key_of(*found) == key ? &*found : nullptr;
 }
 
+template <typename Exists>
+const Candidate* first_with(const std::vector<Candidate>& candidates, const Exists& exists) {
+  const auto found = std::ranges::find_if(candidates, [&](const Candidate& candidate) {
+    return std::ranges::all_of(candidate.expression.metrics(), exists);
+  });
+  return found == candidates.end() ? nullptr : &*found;
+}
+
+// A suffix starts at the first dot after the hardware unit's two underscores.
+std::string_view base_in(std::string_view metric) {
+  return metric.substr(0, metric.find('.', metric.find("__")));
+}
+
+std::unordered_map<std::string_view, std::vector<const Formula*>> index_by_base() {
+  std::unordered_map<std::string_view, std::vector<const Formula*>> index;
+  for (const auto& formula : formulas()) {
+    for (const auto& candidate : formula.candidates) {
+      for (const auto& metric : candidate.expression.metrics()) {
+        auto& users = index[base_in(metric)];
+        if (users.empty() || users.back() != &formula) users.push_back(&formula);
+      }
+    }
+  }
+  return index;
+}
+
 }  // namespace
 
 Formula read_formula(const Record& record, const std::vector<Formula>& earlier) {
@@ -144,13 +171,7 @@ std::string Candidate::guarded() const {
 }
 
 bool Candidate::uses(std::string_view base) const {
-  return std::ranges::any_of(expression.metrics(), [&](std::string_view metric) {
-    return metric.starts_with(base) && metric.substr(base.size()).starts_with('.');
-  });
-}
-
-bool Formula::may_use(std::string_view base) const {
-  return std::ranges::any_of(candidates, [&](const Candidate& one) { return one.uses(base); });
+  return std::ranges::count(expression.metrics(), base, base_in) > 0;
 }
 
 std::string Formula::listed_name() const {
@@ -168,11 +189,14 @@ ValueKind Formula::value_kind() const {
 }
 
 const Candidate* Formula::choose(const Target& target) const {
-  const auto found = std::ranges::find_if(candidates, [&](const Candidate& candidate) {
-    return std::ranges::all_of(candidate.expression.metrics(),
-                               [&](const std::string& metric) { return gives(target, metric); });
+  return first_with(candidates, [&](const std::string& metric) { return gives(target, metric); });
+}
+
+const Candidate* Formula::choose_by_bases(const Target& target) const {
+  return first_with(candidates, [&](const std::string& metric) {
+    const auto parts = target.catalog.split(target.chip, metric);
+    return gives(target, parts ? parts->base + std::string(default_suffix(parts->type)) : metric);
   });
-  return found == candidates.end() ? nullptr : &*found;
 }
 
 std::string Formula::note_on(const Candidate* choice) const {
@@ -192,6 +216,13 @@ Column Formula::column(const Candidate& choice) const {
 const std::vector<Formula>& formulas() {
   static const auto table = read_formulas();
   return table;
+}
+
+std::span<const Formula* const> formulas_that_may_use(std::string_view base) {
+  static const auto index = index_by_base();
+  const auto found = index.find(base);
+  if (found == index.end()) return {};
+  return found->second;
 }
 
 const Formula* find_formula(std::string_view name, LegacyKind preferred) {

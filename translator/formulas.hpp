@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,10 +46,11 @@ struct Formula {
   std::string listed_name() const;  // as it is written in a list: "ipc", "event:branch"
   std::string spelling() const;     // the shortest that picks it: "branch"
   ValueKind value_kind() const;
-  bool may_use(std::string_view base) const;  // on some chip
 
   const Candidate* choose(const Target& target) const;  // null where the chip has none
-  std::string note_on(const Candidate* choice) const;   // for null, why there is none
+  // The same choice, from the base names alone, which never wakes Perfworks.
+  const Candidate* choose_by_bases(const Target& target) const;
+  std::string note_on(const Candidate* choice) const;  // for null, why there is none
   Column column(const Candidate& choice) const;
 };
 
@@ -56,6 +58,9 @@ struct Formula {
 Formula read_formula(const Record& record, const std::vector<Formula>& earlier);
 
 const std::vector<Formula>& formulas();  // metrics, then events, each by name
+
+// Those that use this base name on some chip, in the same order.
+std::span<const Formula* const> formulas_that_may_use(std::string_view base);
 
 // In any letter case. "event:NAME" is an event; a bare name is of the preferred kind if it can be.
 const Formula* find_formula(std::string_view name, LegacyKind preferred = LegacyKind::metric);

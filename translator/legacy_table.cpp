@@ -91,13 +91,12 @@ Translations LegacyTable::translate_back(const std::string& perfworks,
                                          const std::optional<std::string>& chip) {
   const auto base = base_of(target_for(catalog_, perfworks, chip), perfworks);
   Translations answer{chip};
-  for (const auto& formula : formulas()) {
-    if (!formula.may_use(base)) continue;
+  for (const auto* formula : formulas_that_may_use(base)) {
     if (chip) {
-      const auto* choice = formula.choose({catalog_, *chip});
+      const auto* choice = formula->choose({catalog_, *chip});
       if (choice == nullptr || !choice->uses(base)) continue;
     }
-    answer.translations.push_back(translation_of(formula, chip));
+    answer.translations.push_back(translation_of(*formula, chip));
   }
   add_totals(answer);
   return answer;

@@ -65,10 +65,9 @@ Translations Translator::translate_back(std::string_view perfworks,
 std::vector<std::string> Translator::legacy_names_using(const std::string& chip,
                                                         const std::string& base) {
   std::vector<std::string> names;
-  for (const auto& formula : formulas()) {
-    if (!formula.may_use(base)) continue;
-    const auto* choice = formula.choose({state_->catalog, chip});
-    if (choice != nullptr && choice->uses(base)) names.push_back(formula.listed_name());
+  for (const auto* formula : formulas_that_may_use(base)) {
+    const auto* choice = formula->choose_by_bases({state_->catalog, chip});
+    if (choice != nullptr && choice->uses(base)) names.push_back(formula->listed_name());
   }
   return names;
 }
@@ -76,7 +75,8 @@ std::vector<std::string> Translator::legacy_names_using(const std::string& chip,
 std::vector<std::string> Translator::metrics_behind(const std::string& chip,
                                                     std::string_view text) {
   const auto* formula = find_formula(trimmed(text));
-  const auto* choice = formula == nullptr ? nullptr : formula->choose({state_->catalog, chip});
+  const auto* choice =
+      formula == nullptr ? nullptr : formula->choose_by_bases({state_->catalog, chip});
   return choice == nullptr ? std::vector<std::string>() : choice->expression.metrics();
 }
 

@@ -14,10 +14,10 @@ std::uint64_t digest_of(const Listing& listing) {
     const std::array flags{static_cast<char>(entry.type), static_cast<char>(entry.scope),
                            static_cast<char>(entry.listed[0]), static_cast<char>(entry.listed[1])};
     digest = digest_of({flags.data(), flags.size()}, digest);
-    for (const std::string* text :
-         {&entry.name, &entry.hardware_unit, &entry.unit, &entry.description, &entry.counters[0],
-          &entry.counters[1], &entry.parts}) {
-      digest = digest_of(*text, digest);
+    for (const std::string_view text :
+         {entry.name, entry.hardware_unit, entry.unit, entry.description, entry.counters[0],
+          entry.counters[1], entry.parts}) {
+      digest = digest_of(text, digest);
     }
   }
   return digest;

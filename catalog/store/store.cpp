@@ -8,7 +8,7 @@
 
 #include "catalog/cupti_release.hpp"
 #include "catalog/store/digest.hpp"
-#include "catalog/text.hpp"
+#include "catalog/text_pool.hpp"
 
 namespace counterbook::catalog {
 
@@ -59,9 +59,16 @@ std::string_view text_at(Statement& row, int index) {
   return {bytes, static_cast<std::size_t>(column.getBytes())};
 }
 
+template <typename Value>
+const Value& bindable(const Value& value) {
+  return value;
+}
+
+std::string bindable(std::string_view text) { return std::string(text); }
+
 template <typename... Values>
 void insert(Statement& statement, const Values&... values) {
-  SQLite::bind(statement, values...);
+  SQLite::bind(statement, bindable(values)...);
   statement.exec();
   statement.reset();
 }
@@ -108,7 +115,7 @@ void insert_listing(Database& database, std::uint64_t fingerprint, const Listing
 }
 
 Entry entry_at(Statement& row) {
-  const auto text = [&](int index) { return std::string(text_at(row, index)); };
+  const auto text = [&](int index) { return pooled(text_at(row, index)); };
   const auto number = [&](int index) { return row.getColumn(index).getInt(); };
   return {.name = text(1),
           .type = static_cast<MetricType>(number(2)),
@@ -163,8 +170,8 @@ std::optional<std::vector<ChipCounts>> Store::chips() {
   return chips;
 }
 
-std::optional<std::vector<std::string>> Store::chips_listing(std::string_view base) {
-  std::optional<std::vector<std::string>> chips;
+std::optional<std::string_view> Store::chips_listing(std::string_view base) {
+  std::optional<std::string_view> chips;
   file_.read([&](Database& database) {
     chips.reset();
     Statement row(database, "SELECT chips, digest FROM bases WHERE name = ?");
@@ -172,8 +179,7 @@ std::optional<std::vector<std::string>> Store::chips_listing(std::string_view ba
     if (row.executeStep()) {
       const std::string_view text = text_at(row, 0);
       expect(row.getColumn(1).getInt64() == stored(digest_of(text, digest_of(base))), "names");
-      const auto names = pieces(text, " ");
-      chips.emplace(names.begin(), names.end());
+      chips = pooled(text);
     } else if (has_roster(database)) {
       chips.emplace();
     }

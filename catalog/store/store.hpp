@@ -25,7 +25,7 @@ class Store {
 
   void save_roster(const Roster& roster);
   std::optional<std::vector<ChipCounts>> chips();
-  std::optional<std::vector<std::string>> chips_listing(std::string_view base);
+  std::optional<std::string_view> chips_listing(std::string_view base);  // separated by spaces
 
   // Chips with one fingerprint share one listing and one table of passes.
   void save_listing(const std::string& chip, std::uint64_t fingerprint, const Listing& listing);

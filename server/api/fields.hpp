@@ -22,6 +22,20 @@ Json or_null(const std::optional<Value>& value) {
   }
 }
 
+struct Member {
+  const char* name;
+  mutable Json value;
+};
+
+// For answers that are made often. A braced Json makes an array of each member first, and copies
+// all earlier members each time that it grows.
+inline Json object_of(std::initializer_list<Member> members) {
+  Json::object_t object;
+  object.reserve(members.size());
+  for (const Member& member : members) object.emplace_back(member.name, std::move(member.value));
+  return Json(std::move(object));  // NOLINT(modernize-return-braced-init-list): not an array
+}
+
 template <typename Items, typename Render>
 Json array_from(const Items& items, Render render) {
   Json result = Json::array();

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "catalog/error.hpp"
 
 namespace counterbook::api {
@@ -20,6 +22,11 @@ void Gate::lock() {
     if (closed_) throw Error(Error::Kind::busy, "stopping", "The server is stopping.");
   }
   taken_ = true;
+}
+
+bool Gate::try_lock() {
+  const std::lock_guard lock(mutex_);
+  return line_.empty() && !std::exchange(taken_, true);
 }
 
 void Gate::unlock() {

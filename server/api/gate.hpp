@@ -14,6 +14,7 @@ class Gate {
   explicit Gate(std::size_t max_waiting) : max_waiting_(max_waiting) {}
 
   void lock();  // throws a busy Error when the line is full
+  bool try_lock();
   void unlock();
 
   // Turns away those that wait, and all that would have to.

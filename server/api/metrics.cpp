@@ -18,15 +18,15 @@ using catalog::Metric;
 using Type = Parameter::Type;
 
 Json metric_json(const Metric& metric) {
-  return {{"name", metric.name},
-          {"type", name_of(metric.type)},
-          {"hardware_unit", metric.hardware_unit},
-          {"unit", or_null(metric.unit)},
-          {"description", metric.description},
-          {"passes", or_null(metric.passes)},
-          {"collection_method", name_of(metric.collection_method)},
-          {"scope", name_of(metric.scope)},
-          {"modes", names_of(metric.modes)}};
+  return object_of({{"name", metric.name},
+                    {"type", name_of(metric.type)},
+                    {"hardware_unit", metric.hardware_unit},
+                    {"unit", or_null(metric.unit)},
+                    {"description", metric.description},
+                    {"passes", or_null(metric.passes)},
+                    {"collection_method", name_of(metric.collection_method)},
+                    {"scope", name_of(metric.scope)},
+                    {"modes", names_of(metric.modes)}});
 }
 
 std::vector<schema::Field> metric_fields() {
@@ -66,25 +66,46 @@ catalog::MetricQuery query_in(const Arguments& arguments) {
   return query;
 }
 
-std::string metrics_csv(catalog::Catalog& catalog, const std::string& chip,
-                        const std::vector<const Metric*>& metrics) {
-  std::vector<Json> cells;
-  for (const schema::Field& field : metric_fields()) cells.emplace_back(field.name);
-  cells.emplace_back("raw_counters");
-  std::string csv;
-  append_csv_line(csv, cells);
-  for (const Metric* metric : metrics) {
-    Json fields = metric_json(*metric);
-    fields["modes"] = fmt::to_string(fmt::join(names_of(metric->modes), " "));
+// A chip's whole table is megabytes of text, and many clients may ask for one at once.
+template <typename Append>
+Answer in_pieces(std::string head, std::vector<const Metric*> metrics, Append append,
+                 std::string tail, Answer::Format format) {
+  constexpr std::size_t piece_bytes = 32 << 10;
+  Answer answer = text_answer(std::move(head), format);
+  answer.more = [metrics = std::move(metrics), append, tail = std::move(tail),
+                 next = std::size_t{0}]() mutable {
+    std::string piece;
+    for (; next < metrics.size() && piece.size() < piece_bytes; ++next) {
+      append(piece, *metrics[next], next == 0);
+    }
+    return piece.empty() ? std::exchange(tail, "") : piece;
+  };
+  return answer;
+}
+
+Answer csv_table(catalog::Catalog& catalog, const std::string& chip,
+                 std::vector<const Metric*> metrics) {
+  std::vector<Json> headings;
+  for (const schema::Field& field : metric_fields()) headings.emplace_back(field.name);
+  headings.emplace_back("raw_counters");
+  std::string head;
+  append_csv_line(head, headings);
+  const auto append = [&catalog, chip](std::string& csv, const Metric& metric, bool /*is_first*/) {
+    Json fields = metric_json(metric);
+    fields["modes"] = fmt::to_string(fmt::join(names_of(metric.modes), " "));
     std::vector<std::string> counters;
-    for (const auto& [id, name] : catalog.raw_counters(chip, metric->name)) {
+    for (const auto& [id, name] : catalog.raw_counters(chip, metric.name)) {
       counters.push_back(name.empty() ? id : fmt::format("{}({})", id, name));
     }
-    cells.assign(fields.begin(), fields.end());
+    std::vector<Json> cells(fields.begin(), fields.end());
     cells.emplace_back(fmt::to_string(fmt::join(counters, " ")));
     append_csv_line(csv, cells);
-  }
-  return csv;
+  };
+  return in_pieces(std::move(head), std::move(metrics), append, "", Answer::Format::csv);
+}
+
+void append_json_row(std::string& text, const Metric& metric, bool is_first) {
+  text.append(is_first ? "" : ",").append(to_text(metric_json(metric)));
 }
 
 // For a search that found nothing: a slip of the fingers, or a name from another chip or tool.
@@ -103,34 +124,37 @@ Answer search(Service& service, const Arguments& arguments) {
   std::ranges::replace(as_name, ' ', '_');
   if (!as_name.empty()) query.first = service.translator().metrics_behind(chip, as_name);
   if (arguments.text("format") == "csv") {
-    const catalog::MetricPage all = service.catalog().search(chip, query);
-    return text_answer(metrics_csv(service.catalog(), chip, all.metrics), Answer::Format::csv);
+    return csv_table(service.catalog(), chip, service.catalog().search(chip, query).metrics);
   }
 
   query.offset = static_cast<std::size_t>(arguments.integer("offset").value_or(0));
   query.limit = static_cast<std::size_t>(arguments.integer("limit").value_or(default_limit));
-  const catalog::MetricPage page = service.catalog().search(chip, query);
-  // Only the rows of short searches are kept: those of every chip would take 35 MB.
+  catalog::MetricPage page = service.catalog().search(chip, query);
+  std::string head =
+      fmt::format(R"({{"chip":{},"total":{},"metrics":[)", to_text(chip), page.total);
+  const Json suggestions = page.total == 0 ? names_near(service, chip, as_name) : Json::array();
+  std::string tail = fmt::format(R"(],"suggestions":{}}})", to_text(suggestions));
+  if (std::ssize(page.metrics) > default_limit) {
+    return in_pieces(std::move(head), std::move(page.metrics), append_json_row, std::move(tail),
+                     Answer::Format::json);
+  }
+
+  // Only the rows of searches are kept: those of every chip would take 35 MB.
   RenderedRows<Metric> passing;
-  const bool kept = !query.text.empty() && std::ssize(page.metrics) <= default_limit;
-  RenderedRows<Metric>& rendered = kept ? service.metric_rows() : passing;
+  RenderedRows<Metric>& rendered = query.text.empty() ? passing : service.metric_rows();
   std::vector<std::string_view> rows;
   rows.reserve(page.metrics.size());
   for (const Metric* metric : page.metrics) {
     rows.emplace_back(rendered.text_of(*metric, metric_json));
   }
-  const Json suggestions = page.total == 0 ? names_near(service, chip, as_name) : Json::array();
-  return text_answer(
-      fmt::format(R"({{"chip":{},"total":{},"metrics":[{}],"suggestions":{}}})", to_text(chip),
-                  page.total, fmt::join(rows, ","), to_text(suggestions)),
-      Answer::Format::json);
+  return text_answer(fmt::format("{}{}{}", head, fmt::join(rows, ","), tail), Answer::Format::json);
 }
 
 Json part_json(const catalog::BreakdownPart& part) {
-  return {{"name", part.name},
-          {"type", name_of(part.type)},
-          {"description", part.description},
-          {"parts", array_from(part.parts, part_json)}};
+  return object_of({{"name", part.name},
+                    {"type", name_of(part.type)},
+                    {"description", part.description},
+                    {"parts", array_from(part.parts, part_json)}});
 }
 
 Json suffix_json(const catalog::SuffixDetails& suffix) {
@@ -187,31 +211,44 @@ catalog::MetricDetails details_of(Service& service, const std::string& chip,
       meant.metrics.empty() ? meant.suggestions : meant.metrics);
 }
 
+// Most of an answer's bytes, and the same for every metric of a type.
+const std::string& suffixes_text(catalog::MetricType type) {
+  using enum catalog::MetricType;
+  static const std::array texts{to_text(suffixes_of(counter)), to_text(suffixes_of(ratio)),
+                                to_text(suffixes_of(throughput))};
+  return texts.at(static_cast<std::size_t>(type));
+}
+
+std::string members_text(const Json& object) {
+  const std::string text = to_text(object);
+  return text.substr(1, text.size() - 2);
+}
+
 Answer show(Service& service, const Arguments& arguments) {
   const std::string chip = *service.chip(arguments);
   const catalog::MetricDetails details = details_of(service, chip, *arguments.text("name"));
   const Metric& metric = details.metric;
-  Json result = metric_json(metric);
-  result.update({{"chip", chip},
-                 {"base", metric.base},
-                 {"default_suffix", catalog::default_suffix(metric.type)},
-                 {"suffixes", details.suffixes},
-                 {"raw_counters", array_from(details.raw_counters, raw_counter_json)},
-                 {"breakdown", array_from(details.breakdown, part_json)},
-                 {"free_metrics", details.free_metrics},
-                 {"nvprof", service.translator().legacy_names_using(chip, metric.base)},
-                 {"chips", details.chips}});
+  Json cookbook = object_of({{"chip", chip},
+                             {"base", metric.base},
+                             {"default_suffix", catalog::default_suffix(metric.type)},
+                             {"raw_counters", array_from(details.raw_counters, raw_counter_json)},
+                             {"breakdown", array_from(details.breakdown, part_json)},
+                             {"free_metrics", details.free_metrics},
+                             {"nvprof", service.translator().legacy_names_using(chip, metric.base)},
+                             {"chips", details.chips}});
   if (arguments.boolean("suffix_details").value_or(false)) {
-    result["suffix_details"] =
+    cookbook["suffix_details"] =
         array_from(service.catalog().suffix_details(chip, metric.base), suffix_json);
   }
-  return json_answer(result);
+  return text_answer(fmt::format(R"({{{},"suffixes":{},{}}})", members_text(metric_json(metric)),
+                                 suffixes_text(metric.type), members_text(cookbook)),
+                     Answer::Format::json);
 }
 
 }  // namespace
 
 Json raw_counter_json(const catalog::RawCounter& counter) {
-  return {{"id", counter.id}, {"name", or_null(counter.name)}};
+  return object_of({{"id", counter.id}, {"name", or_null(counter.name)}});
 }
 
 Json raw_counter_schema() {

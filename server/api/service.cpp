@@ -21,7 +21,8 @@ Service::Service(std::filesystem::path data_dir, bool profiling)
       short_plans_(max_waiting_short),
       long_plans_(max_waiting_long) {}
 
-Answer Service::call(const Operation& operation, const Arguments& arguments) {
+Answer Service::call(const Operation& operation, const Arguments& arguments,
+                     const std::function<bool()>& caller_left) {
   std::string key;
   if (operation.repeatable) {
     key = operation.id + arguments.fingerprint();
@@ -30,9 +31,17 @@ Answer Service::call(const Operation& operation, const Arguments& arguments) {
 
   std::unique_lock<Gate> turn;
   if (arguments.name_count() > longest_short_list) {
-    turn = std::unique_lock(long_plans_);
+    turn = std::unique_lock(long_plans_, std::defer_lock);
   } else if (operation.costly) {
-    turn = std::unique_lock(short_plans_);
+    turn = std::unique_lock(short_plans_, std::defer_lock);
+  }
+  if (turn.mutex() != nullptr && !turn.try_lock()) {
+    turn.lock();
+    if (caller_left && caller_left()) {
+      throw Error(
+          Error::Kind::busy, "client_left",
+          "The client closed its side of the connection while this request waited its turn.");
+    }
   }
 
   Answer answer = operation.run(*this, arguments);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -23,7 +24,9 @@ class Service {
  public:
   explicit Service(std::filesystem::path data_dir, bool profiling = true);
 
-  Answer call(const Operation& operation, const Arguments& arguments);
+  // A call that had to wait its turn is dropped if `caller_left` then says that no one wants it.
+  Answer call(const Operation& operation, const Arguments& arguments,
+              const std::function<bool()>& caller_left = {});
 
   // Ends the wait of calls that have not had their turn.
   void stop_planning();

@@ -10,12 +10,12 @@ namespace counterbook::api {
 namespace {
 
 Json variant_json(const translator::Variant& variant) {
-  return {{"chips", variant.chips},
-          {"status", name_of(variant.status)},
-          {"expression", or_null(variant.expression)},
-          {"metrics", variant.metrics},
-          {"evidence", or_null(variant.evidence)},
-          {"note", or_null(variant.note)}};
+  return object_of({{"chips", variant.chips},
+                    {"status", name_of(variant.status)},
+                    {"expression", or_null(variant.expression)},
+                    {"metrics", variant.metrics},
+                    {"evidence", or_null(variant.evidence)},
+                    {"note", or_null(variant.note)}});
 }
 
 Json translations_schema() {
@@ -39,12 +39,12 @@ Answer translate_names(Service& service, const Arguments& arguments) {
       perfworks
           ? service.translator().translate_back(*perfworks, chip)
           : service.translator().translate(arguments.list("nvprof"), arguments.list("event"), chip);
-  return json_answer({{"chip", or_null(list.chip)},
-                      {"translations", array_from(list.translations, translation_json)},
-                      {"metrics", list.metrics},
-                      {"passes", or_null(list.passes)},
-                      {"runs", or_null(list.runs)},
-                      {"ncu_command", or_null(list.ncu_command)}});
+  return json_answer(object_of({{"chip", or_null(list.chip)},
+                                {"translations", array_from(list.translations, translation_json)},
+                                {"metrics", list.metrics},
+                                {"passes", or_null(list.passes)},
+                                {"runs", or_null(list.runs)},
+                                {"ncu_command", or_null(list.ncu_command)}}));
 }
 
 }  // namespace
@@ -55,21 +55,21 @@ Json translation_json(const translator::Translation& translation) {
     published = {{"expression", translation.published->expression},
                  {"difference", or_null(translation.published->difference)}};
   }
-  return {{"nvprof", translation.nvprof},
-          {"kind", name_of(translation.kind)},
-          {"status", name_of(translation.status)},
-          {"expression", or_null(translation.expression)},
-          {"metrics", translation.metrics},
-          {"unit", or_null(translation.unit)},
-          {"passes", or_null(translation.passes)},
-          {"note", or_null(translation.note)},
-          {"suggestions", translation.suggestions},
-          {"title", or_null(translation.title)},
-          {"meaning", or_null(translation.meaning)},
-          {"value_kind", or_null(translation.value_kind)},
-          {"evidence", or_null(translation.evidence)},
-          {"published", published},
-          {"variants", array_from(translation.variants, variant_json)}};
+  return object_of({{"nvprof", translation.nvprof},
+                    {"kind", name_of(translation.kind)},
+                    {"status", name_of(translation.status)},
+                    {"expression", or_null(translation.expression)},
+                    {"metrics", translation.metrics},
+                    {"unit", or_null(translation.unit)},
+                    {"passes", or_null(translation.passes)},
+                    {"note", or_null(translation.note)},
+                    {"suggestions", translation.suggestions},
+                    {"title", or_null(translation.title)},
+                    {"meaning", or_null(translation.meaning)},
+                    {"value_kind", or_null(translation.value_kind)},
+                    {"evidence", or_null(translation.evidence)},
+                    {"published", std::move(published)},
+                    {"variants", array_from(translation.variants, variant_json)}});
 }
 
 Json translation_schema() {

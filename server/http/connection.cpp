@@ -50,6 +50,11 @@ void Connection::linger(std::chrono::milliseconds longest) {
   while (fill() > 0) continue;
 }
 
+bool Connection::client_left() const {
+  pollfd watched{socket_, POLLRDHUP, 0};
+  return poll(&watched, 1, 0) > 0;
+}
+
 bool Connection::wait_until(short event, Clock::time_point deadline) const {
   std::array<pollfd, 2> watched{{{socket_, event, 0}, {stop_fd_, POLLIN, 0}}};
   for (auto now = Clock::now(); now < deadline; now = Clock::now()) {

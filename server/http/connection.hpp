@@ -29,6 +29,7 @@ class Connection {
   // Closing a socket that has unread bytes resets it, and the client would lose our last answer.
   void linger(std::chrono::milliseconds longest);
 
+  bool client_left() const;
   int socket() const { return socket_; }
   bool has_buffered() const { return begin_ < end_; }
 

@@ -202,6 +202,7 @@ class Listener::Engine final : public httplib::Server {
 
   static void prepare(httplib::Request& request) {
     exchange->request = plain_request(request);
+    exchange->request.client_left = [] { return exchange->connection.client_left(); };
     request.path = "/";
     request.ranges.clear();
     // A body is JSON whatever it claims: `curl -d` says that it is a form, which has a lower limit.

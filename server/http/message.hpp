@@ -22,6 +22,7 @@ struct Request {
   std::string accept_encoding;
   std::string if_none_match;
   std::string body;
+  std::function<bool()> client_left;
 };
 
 struct Response {

@@ -43,7 +43,7 @@ Response call(api::Service& service, const Route& route, const Request& request,
   }
   const api::Arguments arguments(route.operation.parameters, texts,
                                  api::parse_fields(request.body));
-  api::Answer answer = service.call(route.operation, arguments);
+  api::Answer answer = service.call(route.operation, arguments, request.client_left);
 
   const bool csv = answer.format == api::Answer::Format::csv;
   Response response{.status = route.status,

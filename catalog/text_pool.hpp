@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace counterbook::catalog {
+
+// The one copy of this text, which lasts as long as the process. For CUPTI's texts, which most
+// chips share, and never for a user's.
+std::string_view pooled(std::string_view text);
+
+}  // namespace counterbook::catalog
