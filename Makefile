@@ -52,7 +52,8 @@ targets: configure
 asan: SANITIZERS := address,undefined
 tsan: SANITIZERS := thread
 tsan: ARGS ?= -R '^(profiler|server): '
-asan tsan: export ASAN_OPTIONS = log_path=$(CURDIR)/build-$@/reports/report
+asan tsan: export ASAN_OPTIONS = log_path=$(CURDIR)/build-$@/reports/report:malloc_context_size=8
+asan tsan: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0
 asan tsan: export UBSAN_OPTIONS = $(ASAN_OPTIONS):print_stacktrace=1
 asan tsan: export TSAN_OPTIONS = $(ASAN_OPTIONS)
 asan tsan:

@@ -22,4 +22,4 @@ dependencies:
   - fmt=12.1
   - spdlog=1.17
   - reproc-cpp=14.2
-  - re2=2025.11
+  - re2=2023.03.02 # the last without Abseil, whose 37 libraries take a fifth of a lookup to load

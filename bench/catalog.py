@@ -39,7 +39,7 @@ def race(name: str, ours: list[str], ncu_options: list[str], target: int) -> Non
     """Takes turns, so that both meet the same load, and compares the medians."""
     mine: list[float] = []
     theirs: list[float] = []
-    for _ in range(9):
+    for _ in range(21):
         theirs.append(seconds_for(["ncu", *ncu_options, "--chips", "gh100"]))
         mine += [seconds_for(counterbook(KEPT_DATA, *ours, "--chip", "gh100")) for _ in range(5)]
     fast, slow = statistics.median(mine) * 1e3, statistics.median(theirs) * 1e3

@@ -104,6 +104,9 @@ class Server:
     def rate(self, requests: list[str]) -> Rate:
         return self.start_load(requests, 16, 3)()
 
+    def chips(self) -> list[str]:
+        return [chip["name"] for chip in self.json("/chips")["chips"]]
+
     def names(self, chip: str) -> list[str]:
         listed = self.json(f"/chips/{chip}/metrics?mode=kernel&limit=10000")["metrics"]
         return [metric["name"] for metric in listed]
@@ -120,8 +123,8 @@ def shuffled(items: list[str]) -> list[str]:
 
 
 def varied_requests(server: Server) -> dict[str, list[str]]:
-    """For every chip. The lookups and searches are far more than the server's cache holds."""
-    chips = [chip["name"] for chip in server.json("/chips")["chips"]]
+    """For every chip. They are far more than the server's cache holds."""
+    chips = server.chips()
     legacy = [each["nvprof"] for each in server.json("/translate?nvprof=table")["translations"]]
     return {
         "lookup": shuffled(
@@ -140,6 +143,12 @@ def varied_requests(server: Server) -> dict[str, list[str]]:
     }
 
 
+def first_asking(server: Server) -> float:
+    """CUPTI counts a formula's passes when it is first asked for, on each kind of chip."""
+    paths = [f"/translate?nvprof=table&event=table&chip={chip}" for chip in server.chips()]
+    return seconds_for(lambda: [server.read(path) for path in paths])
+
+
 def lookups(server: Server) -> None:
     same = {
         "lookup": LOOKUP,
@@ -149,6 +158,8 @@ def lookups(server: Server) -> None:
     varied = varied_requests(server)
     print("\n16 connections     a second  /health  ratio  target  p99 ms  failed")
     for work, target in [("lookup", 0.5), ("translate", 0.5), ("search", 0.2)]:
+        if work == "translate":
+            print(f"The first asking of each translation: {first_asking(server):.1f} s in all")
         for label, requests in [("one URL", [same[work]]), ("all chips", varied[work])]:
             health, rate = server.rate(["/health"]), server.rate(requests)
             print(
@@ -255,7 +266,6 @@ def scale(server: Server) -> None:
 def main() -> None:
     random.seed(1)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the server is stopped too
-    # The last leaves plans waiting, which would slow any work after it.
     works = {work.__name__: work for work in (lookups, crowd, scale, stalls)}
     with tempfile.TemporaryDirectory() as folder:
         server = Server(Path(folder))

@@ -173,7 +173,6 @@ std::optional<MetricDetails> Catalog::details(const std::string& chip, std::stri
   const Entry& entry = *match->entry;
   const std::string counters = state_->reader.counters(edition, *match, entry.main_list());
   return MetricDetails{.metric = state_->reader.metric(edition, *match),
-                       .suffixes = suffixes_of(entry.type),
                        .raw_counters = named_counters(edition, counters),
                        .breakdown = breakdown_of(edition, entry),
                        .free_metrics = free_with(edition, entry, counters),

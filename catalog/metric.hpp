@@ -31,14 +31,14 @@ const std::vector<std::string>& suffixes_of(MetricType type);
 // One line that explains a valid suffix.
 std::string meaning_of_suffix(std::string_view suffix);
 
-// A base metric, or one of its full names.
+// A base metric, or one of its full names. Its views last as long as the process.
 struct Metric {
   std::string name;
-  std::string base;
+  std::string_view base;
   MetricType type = MetricType::counter;
-  std::string hardware_unit;
-  std::string unit;
-  std::string description;
+  std::string_view hardware_unit;
+  std::string_view unit;
+  std::string_view description;
   std::optional<int> passes;  // none where CUPTI lists the metric and will not schedule it
   CollectionMethod collection_method = CollectionMethod::hardware;
   Scope scope = Scope::context;
@@ -69,7 +69,6 @@ struct BreakdownPart {
 
 struct MetricDetails {
   Metric metric;
-  std::vector<std::string> suffixes;  // suffixes_of(metric.type)
   std::vector<RawCounter> raw_counters;
   std::vector<BreakdownPart> breakdown;
   std::vector<std::string> free_metrics;  // other base names that need no further raw counter

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "catalog/cupti/perfworks.hpp"
+#include "catalog/text_pool.hpp"
 
 namespace counterbook::catalog {
 
@@ -51,11 +52,11 @@ Metric MetricReader::assemble(Edition& edition, const Edition::Match& name) {
   const std::optional<int> in_sample = passes(edition, name, List::sample);
   Metric metric{
       .name = std::string(entry.name).append(name.suffix),
-      .base = std::string(entry.name),
+      .base = entry.name,
       .type = entry.type,
-      .hardware_unit = std::string(entry.hardware_unit),
-      .unit = name.is_default() ? std::string(entry.unit) : unit_text(dimensions(edition, name)),
-      .description = std::string(entry.description),
+      .hardware_unit = entry.hardware_unit,
+      .unit = name.is_default() ? entry.unit : pooled(unit_text(dimensions(edition, name))),
+      .description = entry.description,
       .passes = in_range ? in_range : in_sample,
       .collection_method = entry.collection_method(),
       .scope = entry.scope};

@@ -11,18 +11,30 @@ namespace {
 struct Pool {
   std::mutex mutex;
   std::pmr::monotonic_buffer_resource memory;
-  std::pmr::unordered_set<std::string_view> texts{1 << 15, &memory};
+  std::pmr::unordered_set<std::string_view> texts{&memory};
+
+  std::string_view copy_of(std::string_view text) {
+    auto* copy = static_cast<char*>(memory.allocate(text.size(), 1));
+    return {copy, text.copy(copy, text.size())};
+  }
 };
+
+Pool& pool() {
+  static Pool* const only = new Pool;  // never destroyed, since other statics hold its texts
+  return *only;
+}
 
 }  // namespace
 
 std::string_view pooled(std::string_view text) {
-  if (text.empty()) return "";
-  static Pool& pool = *new Pool;  // never destroyed, since other statics hold its texts
-  const std::scoped_lock lock(pool.mutex);
-  if (const auto known = pool.texts.find(text); known != pool.texts.end()) return *known;
-  auto* copy = static_cast<char*>(pool.memory.allocate(text.size(), 1));
-  return *pool.texts.emplace(copy, text.copy(copy, text.size())).first;
+  const std::scoped_lock lock(pool().mutex);
+  const auto known = pool().texts.find(text);
+  return known != pool().texts.end() ? *known : *pool().texts.insert(pool().copy_of(text)).first;
+}
+
+std::string_view kept(std::string_view text) {
+  const std::scoped_lock lock(pool().mutex);
+  return pool().copy_of(text);
 }
 
 }  // namespace counterbook::catalog

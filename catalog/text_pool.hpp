@@ -8,4 +8,7 @@ namespace counterbook::catalog {
 // chips share, and never for a user's.
 std::string_view pooled(std::string_view text);
 
+// A copy that lasts as long, without the search for an earlier one.
+std::string_view kept(std::string_view text);
+
 }  // namespace counterbook::catalog

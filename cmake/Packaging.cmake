@@ -8,6 +8,9 @@ set_target_properties(counterbook PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
                       INSTALL_RPATH "$ORIGIN/../${HELPER_SUBDIR}/unset")
 
 install(FILES LICENSE CREDITS.md README.md DESTINATION share/doc/counterbook)
+install(FILES ${PROJECT_BINARY_DIR}/web/licences.md DESTINATION share/doc/counterbook/licences RENAME page.md)
+install(CODE "set(environment ${fmt_DIR}/../../..)")
+install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/CollectLicences.cmake)
 install(DIRECTORY docs DESTINATION share/doc/counterbook)
 file(CONFIGURE OUTPUT completions/counterbook CONTENT [[eval "$(counterbook completion bash)"]])
 install(FILES ${PROJECT_BINARY_DIR}/completions/counterbook DESTINATION share/bash-completion/completions)

@@ -25,6 +25,7 @@ export default defineConfig(({ command }) => ({
     outDir: "../build/web",
     emptyOutDir: false,
     cssCodeSplit: false,
+    license: { fileName: "licences.md" },
     modulePreload: false,
     reportCompressedSize: false,
     rolldownOptions: { output: { entryFileNames: "app.js", assetFileNames: "app[extname]" } },

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <utility>
 
 #include "catalog/cupti_release.hpp"
 #include "catalog/store/digest.hpp"
@@ -114,18 +115,23 @@ void insert_listing(Database& database, std::uint64_t fingerprint, const Listing
   }
 }
 
-Entry entry_at(Statement& row) {
-  const auto text = [&](int index) { return pooled(text_at(row, index)); };
+// Many texts are empty or those of the row before, which is cheap to see.
+Entry entry_at(Statement& row, const Entry& before, std::string_view (*keep)(std::string_view)) {
+  const auto text = [&](int index, std::string_view likely) {
+    const std::string_view found = text_at(row, index);
+    return found == likely ? likely : keep(found);
+  };
   const auto number = [&](int index) { return row.getColumn(index).getInt(); };
-  return {.name = text(1),
+  const std::string_view range_counters = text(9, "");
+  return {.name = text(1, ""),
           .type = static_cast<MetricType>(number(2)),
           .scope = static_cast<Scope>(number(3)),
           .listed = {number(4) != 0, number(5) != 0},
-          .hardware_unit = text(6),
-          .unit = text(7),
-          .description = text(8),
-          .counters = {text(9), text(10)},
-          .parts = text(11)};
+          .hardware_unit = text(6, before.hardware_unit),
+          .unit = text(7, before.unit),
+          .description = text(8, before.description),
+          .counters = {range_counters, text(10, range_counters)},
+          .parts = text(11, "")};
 }
 
 }  // namespace
@@ -218,9 +224,12 @@ std::optional<Listing> Store::listing(std::uint64_t fingerprint) {
     constexpr std::int64_t plausible_size = 1 << 16;
     listing.emplace().reserve(
         std::clamp<std::int64_t>(span->last - span->first + 1, 0, plausible_size));
+    // A command reads only one listing, and would spend a sixth of its time looking for twins.
+    const auto keep = std::exchange(has_read_a_listing_, true) ? pooled : kept;
     Statement row(database, "SELECT * FROM metrics WHERE id BETWEEN ? AND ?");
     SQLite::bind(row, span->first, span->last);
-    while (row.executeStep()) listing->push_back(entry_at(row));
+    while (row.executeStep())
+      listing->push_back(entry_at(row, listing->empty() ? Entry() : listing->back(), keep));
     expect(span->digest == stored(digest_of(*listing)), "metrics");
   });
   return listing;
@@ -308,12 +317,12 @@ void Store::verify() {
 
 void Store::remove_stale_files() {
   const std::string ours = file_.path().filename();
-  std::error_code kept;
-  for (const auto& file : fs::directory_iterator(file_.path().parent_path(), kept)) {
+  std::error_code ignored;
+  for (const auto& file : fs::directory_iterator(file_.path().parent_path(), ignored)) {
     const std::string name = file.path().filename();
     const bool is_catalog = name.starts_with(file_prefix) &&
                             (name.ends_with(".sqlite") || name.ends_with(".sqlite-journal"));
-    if (is_catalog && !name.starts_with(ours)) fs::remove(file.path(), kept);
+    if (is_catalog && !name.starts_with(ours)) fs::remove(file.path(), ignored);
   }
 }
 

@@ -52,6 +52,7 @@ class Store {
 
  private:
   CacheFile file_;
+  bool has_read_a_listing_ = false;  // guarded by the file's lock
 };
 
 }  // namespace counterbook::catalog

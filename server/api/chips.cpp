@@ -38,7 +38,7 @@ Answer one_chip(Service& service, const Arguments& arguments) {
   const std::string name = *service.chip(arguments);
   std::set<std::string> hardware_units;
   for (const catalog::Metric* metric : service.catalog().search(name, {}).metrics) {
-    hardware_units.insert(metric->hardware_unit);
+    hardware_units.emplace(metric->hardware_unit);
   }
   Json chip = chip_json(service.catalog().chip(name));
   chip["hardware_units"] = hardware_units;

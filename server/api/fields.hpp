@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -10,7 +11,7 @@
 // Typed values as the fields of an answer.
 namespace counterbook::api {
 
-inline Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+inline Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
 template <typename Value>
 Json or_null(const std::optional<Value>& value) {

@@ -228,14 +228,15 @@ Answer show(Service& service, const Arguments& arguments) {
   const std::string chip = *service.chip(arguments);
   const catalog::MetricDetails details = details_of(service, chip, *arguments.text("name"));
   const Metric& metric = details.metric;
-  Json cookbook = object_of({{"chip", chip},
-                             {"base", metric.base},
-                             {"default_suffix", catalog::default_suffix(metric.type)},
-                             {"raw_counters", array_from(details.raw_counters, raw_counter_json)},
-                             {"breakdown", array_from(details.breakdown, part_json)},
-                             {"free_metrics", details.free_metrics},
-                             {"nvprof", service.translator().legacy_names_using(chip, metric.base)},
-                             {"chips", details.chips}});
+  Json cookbook = object_of(
+      {{"chip", chip},
+       {"base", metric.base},
+       {"default_suffix", catalog::default_suffix(metric.type)},
+       {"raw_counters", array_from(details.raw_counters, raw_counter_json)},
+       {"breakdown", array_from(details.breakdown, part_json)},
+       {"free_metrics", details.free_metrics},
+       {"nvprof", service.translator().legacy_names_using(chip, std::string(metric.base))},
+       {"chips", details.chips}});
   if (arguments.boolean("suffix_details").value_or(false)) {
     cookbook["suffix_details"] =
         array_from(service.catalog().suffix_details(chip, metric.base), suffix_json);

@@ -15,6 +15,7 @@
 
 #include "catalog/error.hpp"
 #include "server/http/connection.hpp"
+#include "server/http/connection_threads.hpp"
 #include "server/http/problem.hpp"
 
 namespace counterbook::http {
@@ -56,6 +57,15 @@ class ConnectionStream final : public httplib::Stream {
 
  private:
   Connection& connection_;
+};
+
+class ConnectionQueue final : public httplib::TaskQueue {
+ public:
+  bool enqueue(std::function<void()> serve) override { return threads_.start(std::move(serve)); }
+  void shutdown() override { threads_.join_all(); }
+
+ private:
+  ConnectionThreads threads_{max_connections + refusing_threads};
 };
 
 // For the statuses that come from a limit, or from the library.
@@ -150,8 +160,7 @@ void send(const Response& response, httplib::Response& to) {
 class Listener::Engine final : public httplib::Server {
  public:
   Engine() : stop_fd_(eventfd(0, EFD_CLOEXEC)) {
-    // A connection holds a thread. A pool that grows on demand stalls when clients come in bursts.
-    new_task_queue = [] { return new httplib::ThreadPool(max_connections + refusing_threads); };
+    new_task_queue = [] { return new ConnectionQueue; };
     // The default, SO_REUSEPORT, would let a second server share the port.
     set_socket_options([](socket_t socket) {
       const int on = 1;

@@ -64,6 +64,8 @@ TEST_CASE("a build that is asked to stop returns unfinished") {
 
 TEST_CASE("search and show on a built catalog load none of NVIDIA's libraries") {
   for (const Names& arguments : {Names{"search", "l2 hit rate", "--chip", "H100"},
+                                 Names{"search", "nvlink_receive_throughput", "--chip", "H100"},
+                                 Names{"show", "pcie__read_bytes", "--chip", "H100"},
                                  Names{"show", "sm__throughput", "--chip", "H100"}}) {
     const Outcome outcome =
         run_counterbook(arguments, shared_data_dir(), {.env = {{"LD_DEBUG", "files"}}});

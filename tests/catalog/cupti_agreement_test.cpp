@@ -80,7 +80,7 @@ TEST_CASE("a seeded sample of each chip's base metrics agrees with direct CUPTI 
         }
         CHECK(holds(details->chips, chip));
         CHECK(std::ranges::all_of(cupti.suffixes(base), [&](const std::string& suffix) {
-          return holds(details->suffixes, suffix);
+          return holds(catalog::suffixes_of(details->metric.type), suffix);
         }));
         check_passes_and_modes(chip, metric, base.full_name());
       }

@@ -17,6 +17,8 @@ TEST_CASE("An installation can be moved, needs only the C library, and holds non
   const fs::path root = scratch.path() / "moved here";
   fs::rename(scratch.path() / "first", root);
   CHECK(fs::exists(root / "share/doc/counterbook/LICENSE"));
+  CHECK_THAT(run({"cat", root / "share/doc/counterbook/licences/page.md"}).out,
+             ContainsSubstring("preact") && ContainsSubstring("Permission is hereby granted"));
 
   for (const fs::path& file : fs::recursive_directory_iterator(root / "lib")) {
     const std::string name = file.filename();

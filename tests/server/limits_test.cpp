@@ -3,6 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <list>
+#include <set>
 #include <thread>
 
 #include "catalog/error.hpp"
@@ -110,6 +111,32 @@ TEST_CASE("Past 512 connections the next is refused, until one closes") {
   check_refusal(503, "512 connections", answer_to(server, "GET /health HTTP/1.1\r\n\r\n"));
   clients.pop_back();
   CHECK(eventually([&] { return server.get("/health").status == 200; }));
+}
+
+TEST_CASE("A plan whose client has left by its turn is not made") {
+  const Server server;
+  const Json table = server.get("/chips/H100/metrics?mode=kernel&q=inst&limit=200").json();
+  Json names = Json::array();
+  for (const Json& metric : table["metrics"]) names.push_back(metric["name"]);
+  REQUIRE(names.size() == 200);
+  const std::string body = to_text({{"chip", "H100"}, {"metrics", names}});
+
+  // They close only the side that they send on, so that the test can read what became of each.
+  std::list<RawClient> clients;
+  for (int i = 0; i < 4; ++i) {
+    const RawClient& client = clients.emplace_back(server.port());
+    client.send(
+        fmt::format("POST /plan HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{}",
+                    body.size(), body));
+    client.stop_sending();
+  }
+  std::multiset<std::string> outcomes;
+  for (const RawClient& client : clients) {
+    const std::string answer = client.read_to_end();
+    outcomes.insert(Json::parse(answer.substr(answer.find("\r\n\r\n"))).value("code", "planned"));
+  }
+  CHECK(outcomes ==
+        std::multiset<std::string>{"planned", "client_left", "client_left", "client_left"});
 }
 
 TEST_CASE("Costly requests take turns, and past the line's end are refused") {

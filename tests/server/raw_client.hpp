@@ -30,6 +30,8 @@ class RawClient {
     ::send(socket_, text.data(), text.size(), MSG_NOSIGNAL);
   }
 
+  void stop_sending() const { shutdown(socket_, SHUT_WR); }
+
   bool answers_within(int milliseconds) const {
     pollfd watched{socket_, POLLIN, 0};
     return poll(&watched, 1, milliseconds) > 0;

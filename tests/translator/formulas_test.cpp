@@ -249,3 +249,13 @@ TEST_CASE("every formula resolves on every chip, in the unit that it states") {
     }
   }
 }
+
+TEST_CASE("Base names alone choose the formula that full names do, on every chip") {
+  for (const auto& chip : shared_catalog().chip_names()) {
+    const Target target{shared_catalog(), chip};
+    for (const auto& formula : formulas()) {
+      INFO(chip << ' ' << formula.name);
+      CHECK(formula.choose_by_bases(target) == formula.choose(target));
+    }
+  }
+}
