@@ -116,14 +116,20 @@ bool Edition::finish(const std::stop_token& stop) {
 }
 
 std::span<const Entry* const> Edition::entries_starting_with(std::string_view counter) {
+  const std::hash<std::string_view> hash;
   std::call_once(indexed_, [&] {
-    std::vector<std::pair<std::string_view, const Entry*>> keyed;
+    std::vector<std::pair<std::size_t, const Entry*>> keyed;
     keyed.reserve(entries_.size());
-    for (const Entry& entry : entries_) keyed.emplace_back(first_counter(&entry), &entry);
+    for (const Entry& entry : entries_) keyed.emplace_back(hash(first_counter(&entry)), &entry);
     std::ranges::sort(keyed);
-    for (const auto& [key, entry] : keyed) by_first_counter_.push_back(entry);
+    for (const auto& [key, entry] : keyed) {
+      first_counter_hashes_.push_back(key);
+      by_first_counter_.push_back(entry);
+    }
   });
-  return std::ranges::equal_range(by_first_counter_, counter, {}, first_counter);
+  const auto same = std::ranges::equal_range(first_counter_hashes_, hash(counter));
+  return std::span(by_first_counter_)
+      .subspan(same.begin() - first_counter_hashes_.begin(), same.size());
 }
 
 std::vector<int> Edition::matches(TextColumn column, const std::string& word) {

@@ -51,7 +51,7 @@ class Edition {
   // Counts and stores every entry's passes. False if it was stopped.
   bool finish(const std::stop_token& stop = {});
 
-  // Entries by their first raw counter, in their main list.
+  // Entries by the hash of their first raw counter, in their main list. Check their counters.
   std::span<const Entry* const> entries_starting_with(std::string_view counter);
 
   std::vector<int> matches(TextColumn column, const std::string& word);
@@ -79,6 +79,7 @@ class Edition {
 
   std::once_flag indexed_;
   std::vector<const Entry*> by_first_counter_;
+  std::vector<std::size_t> first_counter_hashes_;  // of those, in rising order
 };
 
 }  // namespace counterbook::catalog

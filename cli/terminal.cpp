@@ -31,6 +31,10 @@ std::string printable(std::string_view text) {
   std::string result(text);
   const auto control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
   std::ranges::replace_if(result, control, ' ');
+  // U+0080 to U+009F are controls too.
+  for (auto at = result.find('\xc2'); at != result.npos; at = result.find('\xc2', at + 1)) {
+    if ((result[at + 1] & 0xe0) == 0x80) result.replace(at, 2, 2, ' ');
+  }
   return result;
 }
 

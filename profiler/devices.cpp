@@ -49,7 +49,7 @@ Machine probe_machine(const std::map<std::string, std::string>& env, Probe probe
                         "Check that nvidia-smi works."}}};
 } catch (const std::exception& error) {
   return {.problems = {{"probe_failed", fmt::format("Could not look for GPUs: {}.", error.what()),
-                        "Check that counterbook's folder lib/counterbook stands beside its bin."}}};
+                        fix_for_no_worker}}};
 }
 
 }  // namespace counterbook::profiler

@@ -34,6 +34,9 @@ inline Problem problem_of(const std::exception& error) {
   return {"internal_error", error.what(), "Run the job again, and report this if it recurs."};
 }
 
+inline constexpr const char* fix_for_damage =
+    "Run the job again. A program that overwrites memory can cause this.";
+
 inline Problem interruption() {
   return {"interrupted", "The server or command that ran this job was stopped or killed.",
           "What was collected is kept. Submit the job again for the rest."};

@@ -40,6 +40,9 @@ Exit kill_and_wait(pid_t child);
 std::array<Descriptor, 2> make_pipe();
 Descriptor open_null();
 
+inline constexpr const char* fix_for_no_worker =
+    "Check that counterbook's folder lib/counterbook stands beside its bin.";
+
 std::filesystem::path worker_path();
 std::filesystem::path helper_path(const std::string& name);
 

@@ -17,8 +17,8 @@ WorkerProcess::WorkerProcess(JobStore& store, JobId id, std::optional<Streams> s
                               std::to_string(getpid()),
                               streams ? std::to_string(static_cast<int>(*streams)) : "queued"}});
   } catch (const std::system_error& error) {
-    store.fail(id, {"worker_failed", fmt::format("Could not start {}.", error.what()),
-                    "Check that counterbook's folder lib/counterbook stands beside its bin."});
+    store.fail(
+        id, {"worker_failed", fmt::format("Could not start {}.", error.what()), fix_for_no_worker});
   }
 }
 

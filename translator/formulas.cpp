@@ -109,10 +109,7 @@ const Candidate* first_with(const std::vector<Candidate>& candidates, const Exis
   return found == candidates.end() ? nullptr : &*found;
 }
 
-// A suffix starts at the first dot after the hardware unit's two underscores.
-std::string_view base_in(std::string_view metric) {
-  return metric.substr(0, metric.find('.', metric.find("__")));
-}
+std::string_view base_in(std::string_view metric) { return metric.substr(0, base_length(metric)); }
 
 std::unordered_map<std::string_view, std::vector<const Formula*>> index_by_base() {
   std::unordered_map<std::string_view, std::vector<const Formula*>> index;

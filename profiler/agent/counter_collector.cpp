@@ -14,8 +14,6 @@ constexpr auto idle_time = 200ms;
 // Opening a session costs 0.2 s, so a busy process keeps the counters for longer than that.
 constexpr auto shortest_turn = 1s;
 
-bool is_selected(std::int64_t launch) { return launch != wire::unselected; }
-
 }  // namespace
 
 CounterCollector::CounterCollector(JobLink& link, OpenSession open_session)
@@ -31,10 +29,10 @@ std::string CounterCollector::obstacle_to(const LaunchGroup& group) const {
 
 void CounterCollector::before_launch(const LaunchGroup& group) {
   measuring_launch_ = false;
-  const bool wanted = std::ranges::any_of(group.launches, is_selected);
+  const bool wanted = std::ranges::any_of(group.launches, wire::is_selected);
   if (const std::string obstacle = obstacle_to(group); !wanted || !obstacle.empty()) {
     if (group.context == needs_.context) pause();
-    report_unmeasured(group.launches, obstacle);
+    link_.report_unmeasured(group.launches, obstacle);
     return;
   }
 
@@ -46,7 +44,7 @@ void CounterCollector::before_launch(const LaunchGroup& group) {
   if (link_.settings.flush_cache) pause();
   ensure_session(group.context, group.launches.size());
   if (!batch_begun_ && !begin_batch(group.launches.front())) {
-    report_unmeasured(group.launches, "the run before did not measure this launch");
+    link_.report_unmeasured(group.launches, "the run before did not measure this launch");
     return;
   }
   if (link_.settings.flush_cache) session_->flush_cache();
@@ -58,7 +56,7 @@ void CounterCollector::after_launch(const LaunchGroup& group, const std::string&
   if (!measuring_launch_) return;
   last_launch_at_ = Clock::now();
   if (!error.empty()) {
-    report_unmeasured(group.launches, "the launch failed with " + error);
+    link_.report_unmeasured(group.launches, "the launch failed with " + error);
     hand_over(group.launches.size());
     return;
   }
@@ -165,9 +163,9 @@ void CounterCollector::hand_over(std::size_t doubtful_ranges) {
   const auto launches = std::exchange(pending_, {});
   if (launches.empty()) return;
   if (harvest.ranges < launches.size() || harvest.ranges > launches.size() + doubtful_ranges) {
-    report_unmeasured(launches, "CUPTI recorded " + std::to_string(harvest.ranges) +
-                                    " ranges for " + std::to_string(launches.size()) +
-                                    " kernels, so their values cannot be told apart");
+    link_.report_unmeasured(launches, "CUPTI recorded " + std::to_string(harvest.ranges) +
+                                          " ranges for " + std::to_string(launches.size()) +
+                                          " kernels, so their values cannot be told apart");
     return;
   }
   link_.channel.send(wire::Batch{launches, carries_passes() ? harvest.next_pass : 0},
@@ -177,7 +175,7 @@ void CounterCollector::hand_over(std::size_t doubtful_ranges) {
 // This is how a kernel's fault shows, and the context stays unusable until it is reset.
 void CounterCollector::abandon_session(const ProblemError& error) {
   broken_contexts_[needs_.context] = std::string("its context failed: ") + error.what();
-  report_unmeasured(std::exchange(pending_, {}), broken_contexts_[needs_.context]);
+  link_.report_unmeasured(std::exchange(pending_, {}), broken_contexts_[needs_.context]);
   batch_begun_ = false;
   close_session();
 }
@@ -187,13 +185,6 @@ void CounterCollector::close_session() {
   hand_over();
   session_.reset();
   link_.shared.end_turn();
-}
-
-void CounterCollector::report_unmeasured(const std::vector<std::int64_t>& launches,
-                                         const std::string& reason) {
-  wire::Unmeasured message{.reason = reason};
-  std::ranges::copy_if(launches, std::back_inserter(message.launches), is_selected);
-  if (!message.launches.empty()) link_.channel.send(message);
 }
 
 }  // namespace counterbook::profiler::agent

@@ -40,7 +40,6 @@ class CounterCollector : public LaunchCollector {
   void hand_over(std::size_t doubtful_ranges = 0);
   void abandon_session(const ProblemError& error);
   void close_session();
-  void report_unmeasured(const std::vector<std::int64_t>& launches, const std::string& reason);
 
   JobLink& link_;
   OpenSession open_session_;

@@ -27,6 +27,11 @@ struct JobLink {
     }
   }
 
+  void report_unmeasured(std::vector<std::int64_t> launches, const std::string& reason) {
+    std::erase(launches, wire::unselected);
+    if (!launches.empty()) channel.send(wire::Unmeasured{std::move(launches), reason});
+  }
+
   wire::Channel channel;
   const wire::Settings settings;
   wire::SharedState shared;

@@ -195,9 +195,8 @@ class LaunchWatcher : public Collector {
       collector_->before_launch(launching_.emplace(std::move(group)));
       return;
     }
-    std::erase(group.launches, wire::unselected);
-    link_.channel.send(wire::Unmeasured{
-        group.launches, "another stream was being captured, and measuring would have ended that"});
+    link_.report_unmeasured(
+        group.launches, "another stream was being captured, and measuring would have ended that");
   }
 
   void end_launch(CUresult result) {

@@ -15,8 +15,6 @@ namespace counterbook::profiler::agent {
 
 namespace {
 
-bool is_selected(std::int64_t launch) { return launch != wire::unselected; }
-
 std::uint64_t id_of_metric(const std::string& chip, const std::string& name) {
   auto params = NVIDIA_PARAMS(CUpti_SassMetrics_GetProperties_Params, metric);
   params.pChipName = chip.c_str();
@@ -39,7 +37,7 @@ class SourceCollector : public LaunchCollector {
 
   void before_launch(const LaunchGroup& group) override {
     stand_aside();
-    is_measuring_ = std::ranges::any_of(group.launches, is_selected);
+    is_measuring_ = std::ranges::any_of(group.launches, wire::is_selected);
     if (is_measuring_) enable(group.context);
   }
 
@@ -56,9 +54,9 @@ class SourceCollector : public LaunchCollector {
   void after_launch(const LaunchGroup& group, const std::string& error) override {
     if (!std::exchange(is_measuring_, false)) return;
     if (!error.empty()) {
-      report_unmeasured(group, "the launch failed with " + error);
+      link_.report_unmeasured(group.launches, "the launch failed with " + error);
     } else if (const CUresult status = DRIVER(cuCtxSynchronize)(); status != CUDA_SUCCESS) {
-      report_unmeasured(group, "its context failed with " + cuda::name_of(status));
+      link_.report_unmeasured(group.launches, "its context failed with " + cuda::name_of(status));
     } else {
       link_.channel.send(wire::InstructionCounts{group.launches, flush()});
     }
@@ -150,12 +148,6 @@ class SourceCollector : public LaunchCollector {
       functions[place->second].counts.push_back({record.pcOffset, metric, count});
     }
     return functions;
-  }
-
-  void report_unmeasured(const LaunchGroup& group, const std::string& reason) {
-    wire::Unmeasured message{group.launches, reason};
-    std::erase(message.launches, wire::unselected);
-    link_.channel.send(message);
   }
 
   JobLink& link_;

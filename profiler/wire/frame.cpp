@@ -31,8 +31,7 @@ std::uint64_t checksum(const Bytes& fields, std::span<const std::uint8_t> blob) 
 }
 
 [[noreturn]] void damaged(const std::string& how) {
-  throw ProblemError({"stream_damaged", "The data from the program " + how + ".",
-                      "Run the job again. A program that overwrites memory can cause this."});
+  throw ProblemError({"stream_damaged", "The data from the program " + how + ".", fix_for_damage});
 }
 
 [[noreturn]] void cut_off() {

@@ -69,6 +69,7 @@ struct Verdict {
 
 // Stands for a launch that the job did not select, and that takes up a range all the same.
 inline constexpr std::int64_t unselected = -1;
+inline bool is_selected(std::int64_t launch) { return launch != unselected; }
 
 // Sent before the kernel runs, so that a crash leaves word of what is missing.
 struct Launch {

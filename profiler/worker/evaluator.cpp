@@ -99,8 +99,8 @@ std::vector<double> Evaluator::ask(const Message& message, const wire::Bytes& bl
   try {
     reply = channel_->ask(message, blob);
   } catch (const std::system_error&) {
-    throw ProblemError({"evaluation_failed", "CUPTI crashed or hung while it read the counters.",
-                        "Run the job again. A program that overwrites memory can cause this."});
+    throw ProblemError(
+        {"evaluation_failed", "CUPTI crashed or hung while it read the counters.", fix_for_damage});
   }
   if (reply.is<wire::Failure>()) throw ProblemError(reply.as<wire::Failure>().problem);
   std::vector<double> values(reply.as<Values>().count);

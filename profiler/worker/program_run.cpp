@@ -179,8 +179,7 @@ class ProgramRun {
   }
 
   static Problem senseless_stream() {
-    return {"stream_damaged", "The data from the program makes no sense.",
-            "Run the job again. A program that overwrites memory can cause this."};
+    return {"stream_damaged", "The data from the program makes no sense.", fix_for_damage};
   }
 
   void take(const AgentHub::Event& event) {

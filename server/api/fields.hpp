@@ -30,11 +30,19 @@ struct Member {
 
 // For answers that are made often. A braced Json makes an array of each member first, and copies
 // all earlier members each time that it grows.
-inline Json object_of(std::initializer_list<Member> members) {
+inline void add_members(Json& to, std::initializer_list<Member> members) {
   Json::object_t object;
-  object.reserve(members.size());
+  object.reserve(to.size() + members.size());
+  for (auto& [name, value] : to.get_ref<Json::object_t&>())
+    object.emplace_back(name, std::move(value));
   for (const Member& member : members) object.emplace_back(member.name, std::move(member.value));
-  return Json(std::move(object));  // NOLINT(modernize-return-braced-init-list): not an array
+  to = std::move(object);
+}
+
+inline Json object_of(std::initializer_list<Member> members) {
+  Json object = Json::object();
+  add_members(object, members);
+  return object;
 }
 
 template <typename Items, typename Render>

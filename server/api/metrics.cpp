@@ -219,31 +219,29 @@ const std::string& suffixes_text(catalog::MetricType type) {
   return texts.at(static_cast<std::size_t>(type));
 }
 
-std::string members_text(const Json& object) {
-  const std::string text = to_text(object);
-  return text.substr(1, text.size() - 2);
-}
-
 Answer show(Service& service, const Arguments& arguments) {
   const std::string chip = *service.chip(arguments);
   const catalog::MetricDetails details = details_of(service, chip, *arguments.text("name"));
   const Metric& metric = details.metric;
-  Json cookbook = object_of(
-      {{"chip", chip},
-       {"base", metric.base},
-       {"default_suffix", catalog::default_suffix(metric.type)},
-       {"raw_counters", array_from(details.raw_counters, raw_counter_json)},
-       {"breakdown", array_from(details.breakdown, part_json)},
-       {"free_metrics", details.free_metrics},
-       {"nvprof", service.translator().legacy_names_using(chip, std::string(metric.base))},
-       {"chips", details.chips}});
+  Json fields = metric_json(metric);
+  add_members(fields,
+              {{"chip", chip},
+               {"base", metric.base},
+               {"default_suffix", catalog::default_suffix(metric.type)},
+               {"raw_counters", array_from(details.raw_counters, raw_counter_json)},
+               {"breakdown", array_from(details.breakdown, part_json)},
+               {"free_metrics", details.free_metrics},
+               {"nvprof", service.translator().legacy_names_using(chip, std::string(metric.base))},
+               {"chips", details.chips}});
   if (arguments.boolean("suffix_details").value_or(false)) {
-    cookbook["suffix_details"] =
+    fields["suffix_details"] =
         array_from(service.catalog().suffix_details(chip, metric.base), suffix_json);
   }
-  return text_answer(fmt::format(R"({{{},"suffixes":{},{}}})", members_text(metric_json(metric)),
-                                 suffixes_text(metric.type), members_text(cookbook)),
-                     Answer::Format::json);
+  std::string text = to_text(fields);
+  text.pop_back();
+  text.reserve(text.size() + suffixes_text(metric.type).size() + 16);
+  text.append(R"(,"suffixes":)").append(suffixes_text(metric.type)).push_back('}');
+  return text_answer(std::move(text), Answer::Format::json);
 }
 
 }  // namespace

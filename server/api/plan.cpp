@@ -1,4 +1,5 @@
 #include "server/api/fields.hpp"
+#include "server/api/jobs.hpp"
 #include "server/api/metrics.hpp"
 #include "server/api/operations.hpp"
 #include "server/api/schema.hpp"
@@ -17,10 +18,7 @@ struct Collection {
 Collection collection_for(translator::Translator& translator, const std::string& chip,
                           const Arguments& arguments) {
   const std::vector<std::string> names = arguments.list("metrics");
-  std::vector<translator::LabelledExpression> expressions;
-  for (const auto& [label, text] : arguments.pairs("expressions")) {
-    expressions.push_back({label, text});
-  }
+  const auto expressions = expressions_in(arguments);
   if (names.empty() && expressions.empty()) {
     throw invalid_arguments(
         "Give `metrics` or `expressions` to plan, such as ipc,dram__bytes.sum.");

@@ -48,7 +48,8 @@ TEST_CASE("A grouping that the mode lacks is refused before the program runs") {
 TEST_CASE("Jobs can be listed, read again, removed and pruned") {
   const RecordedCommand counterbook;
   CHECK(counterbook({"profile", "-m", "branch"}, divergence).status == 0);
-  CHECK(counterbook({"profile", "-m", "branch"}, {"sh", "-c", "printf 'a\\033[2Jb'; exit 3"})
+  CHECK(counterbook({"profile", "-m", "branch"},
+                    {"sh", "-c", "printf 'a\\033[2Jb\\302\\233c'; exit 3"})
             .status == 1);
   CHECK(counterbook({"profile", "--mode", "trace"}, {"true"}).status == 1);
 
@@ -57,7 +58,7 @@ TEST_CASE("Jobs can be listed, read again, removed and pruned") {
   CHECK_THAT(listed[3], Matches(" *1  succeeded .* kernel +2  .*play_recording.*"));
   CHECK_THAT(counterbook({"jobs", "--limit", "1"}).out, ContainsSubstring("--after"));
   CHECK_THAT(counterbook({"job", "2"}).out,
-             ContainsSubstring("exited with status 3") && ContainsSubstring("a [2Jb"));
+             ContainsSubstring("exited with status 3") && ContainsSubstring("a [2Jb  c"));
   CHECK_THAT(counterbook({"results", "1", "--by", "kernel"}).out, ContainsSubstring("1536"));
   {
     const Server server({.data_dir = counterbook.data.path()});

@@ -67,8 +67,8 @@ void ContextTallies::add_graph_kernel(std::int64_t id, const Sanitizer_LaunchDat
   hand_to_patches(launch, reinterpret_cast<char*>(launching_graph_) + wire::graph_mark);
   const std::size_t place = launch.gridId % wire::most_graph_kernels;
   if (grids_of_graph_.test(place)) {
-    report_unmeasured(
-        id, "its graph has over " + std::to_string(wire::most_graph_kernels) + " kernels");
+    link_.report_unmeasured(
+        {id}, "its graph has over " + std::to_string(wire::most_graph_kernels) + " kernels");
     return;
   }
   grids_of_graph_.set(place);
@@ -94,7 +94,7 @@ void ContextTallies::hand_over() {
     report_flights();
   } catch (const ProblemError&) {
     for (const Flight& flight : std::exchange(flights_, {})) {
-      report_unmeasured(flight.id, "its context failed, as it does after a kernel's fault");
+      link_.report_unmeasured({flight.id}, "its context failed, as it does after a kernel's fault");
     }
   }
 }
@@ -132,7 +132,8 @@ bool ContextTallies::report(Flight& flight, const wire::LaunchTally& tally) {
   }
   const std::uint64_t threads = flight.blocks * flight.threads_per_block;
   if (blocks > flight.blocks || threads_ended > threads) {
-    report_unmeasured(flight.id, "kernels that the GPU launched by itself were counted with it");
+    link_.report_unmeasured({flight.id},
+                            "kernels that the GPU launched by itself were counted with it");
     flight.tally = nullptr;  // they may still be writing there
     return true;
   }
@@ -148,10 +149,6 @@ bool ContextTallies::report(Flight& flight, const wire::LaunchTally& tally) {
                        {bytes, bytes + sizeof tally.sms + places.size_bytes()});
   }
   return has_ended;
-}
-
-void ContextTallies::report_unmeasured(std::int64_t id, const std::string& reason) {
-  if (id != wire::unselected) link_.channel.send(wire::Unmeasured{{id}, reason});
 }
 
 void ContextTallies::release_idle_graphs() {

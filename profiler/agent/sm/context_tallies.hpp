@@ -37,7 +37,7 @@ class ContextTallies {
   wire::LaunchTally* add_flight(std::int64_t id, const Sanitizer_LaunchData& launch);
   void report_flights();
   bool report(Flight& flight, const wire::LaunchTally& tally);
-  void report_unmeasured(std::int64_t id, const std::string& reason);
+
   void begin_graph();
   void release_idle_graphs();
 

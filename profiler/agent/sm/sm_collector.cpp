@@ -162,8 +162,7 @@ class SmCollector : public Collector {
     const std::int64_t id = report(launch);
     const auto found = contexts_.find(launch.context);
     if (found == contexts_.end()) {
-      if (id == wire::unselected) return;
-      link_.channel.send(wire::Unmeasured{{id}, "it was launched from another context"});
+      link_.report_unmeasured({id}, "it was launched from another context");
     } else if (is_in_graph) {
       found->second.add_graph_kernel(id, launch);
     } else {

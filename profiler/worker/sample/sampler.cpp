@@ -87,8 +87,7 @@ class Sampling {
           {"sampling_stopped",
            "The GPU stopped giving samples, as it does after a kernel's fault in any process.",
            "What was collected is kept. Sample again. With no command, the next job may count too "
-           "few "
-           "SMs, so run that twice."});
+           "few SMs, so run that twice."});
     }
 
     wire::Samples message{std::move(harvest.samples)};

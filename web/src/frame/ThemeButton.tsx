@@ -1,17 +1,12 @@
 import { dark, switchTheme } from "../state/theme.ts";
-import { Icon } from "../ui/Icon.tsx";
+import { IconButton } from "../ui/IconButton.tsx";
 
 export function ThemeButton() {
   const label = `Switch to the ${dark.value ? "light" : "dark"} theme`;
   return (
-    <button
-      type="button"
-      class="icon-button"
-      aria-label={label}
-      title={label}
-      onClick={switchTheme}
-    >
-      <Icon name={dark.value ? "sun" : "moon"} />
-    </button>
+    <IconButton icon={dark.value ? "sun" : "moon"} 
+      label={label}
+      
+      onClick={switchTheme} />
   );
 }

@@ -1,21 +1,17 @@
 import { inBasket, toggleInBasket } from "../state/basket.ts";
 import type { TableColumn } from "./DataTable.tsx";
 import { Icon } from "./Icon.tsx";
+import { IconButton } from "./IconButton.tsx";
 
 /** For a row of a table or list. */
 export function BasketToggle({ name }: { name: string }) {
   const held = inBasket([name]);
   return (
-    <button
-      type="button"
-      class="icon-button"
-      aria-pressed={held}
-      aria-label={`Plan ${name}`}
+    <IconButton icon={held ? "check" : "plus"} 
+      pressed={held}
+      label={`Plan ${name}`}
       title={held ? "Remove from the plan" : "Add to the plan"}
-      onClick={() => toggleInBasket([name])}
-    >
-      <Icon name={held ? "check" : "plus"} />
-    </button>
+      onClick={() => toggleInBasket([name])} />
   );
 }
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { Icon } from "./Icon.tsx";
+import { IconButton } from "./IconButton.tsx";
 
 async function copy(text: string) {
   if (isSecureContext) return navigator.clipboard.writeText(text);
@@ -22,15 +22,10 @@ export function CopyButton({ text, what }: { text: string; what: string }) {
   }, [copied]);
   const label = copied ? "Copied" : `Copy ${what}`;
   return (
-    <button
-      type="button"
-      class="icon-button"
-      aria-label={label}
-      title={label}
-      onClick={() => void copy(text).then(() => setCopied(true))}
-    >
-      <Icon name={copied ? "check" : "copy"} />
-    </button>
+    <IconButton icon={copied ? "check" : "copy"} 
+      label={label}
+      
+      onClick={() => void copy(text).then(() => setCopied(true))} />
   );
 }
 

@@ -9,7 +9,7 @@ import { useChip } from "../../state/chip.ts";
 import { links, useQuery } from "../../state/location.ts";
 import { TextField } from "../../ui/Fields.tsx";
 import { counted, integer, passCount } from "../../ui/format.ts";
-import { Icon } from "../../ui/Icon.tsx";
+import { IconButton } from "../../ui/IconButton.tsx";
 import { NameLink } from "../../ui/Names.tsx";
 import { Card, Facts, Page } from "../../ui/Page.tsx";
 import { isUsable, Resolutions } from "../../ui/Resolutions.tsx";
@@ -153,14 +153,9 @@ export function PlanView() {
                     swapLink={(input, other) => linkWith({ metrics: swapped(names, input, other) })}
                     onSwap={(input, other) => isBasket && fillBasket(swapped(names, input, other))}
                     action={(input) => (
-                      <button
-                        type="button"
-                        class="icon-button"
-                        aria-label={`Remove ${input}`}
-                        onClick={() => change(names.filter((name) => name !== input))}
-                      >
-                        <Icon name="cross" />
-                      </button>
+                      <IconButton icon="cross" 
+                        label={`Remove ${input}`}
+                        onClick={() => change(names.filter((name) => name !== input))} />
                     )}
                   />
                 )}

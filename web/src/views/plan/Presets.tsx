@@ -1,7 +1,7 @@
 import { api } from "../../api/routes.ts";
 import { useApi } from "../../api/useApi.ts";
 import { Passes } from "../../ui/Badge.tsx";
-import { Icon } from "../../ui/Icon.tsx";
+import { IconButton } from "../../ui/IconButton.tsx";
 import { Card } from "../../ui/Page.tsx";
 import { Await } from "../../ui/States.tsx";
 
@@ -29,18 +29,13 @@ export function Presets({ chip, names, onChange }: PresetsProps) {
                     </span>
                     <p class="hint">{description}</p>
                   </div>
-                  <button
-                    type="button"
-                    class="icon-button"
-                    aria-label={`Plan ${listed}`}
-                    aria-pressed={held}
+                  <IconButton icon={held ? "check" : "plus"} 
+                    label={`Plan ${listed}`}
+                    pressed={held}
                     disabled={passes === null && !held}
                     onClick={() =>
                       onChange(held ? names.filter((one) => one !== listed) : [...names, listed])
-                    }
-                  >
-                    <Icon name={held ? "check" : "plus"} />
-                  </button>
+                    } />
                 </li>
               );
             })}
