@@ -1,5 +1,4 @@
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <set>
 
 #include "tests/catalog/direct_cupti.hpp"
@@ -16,7 +15,7 @@ bool has_mode(const Metric& metric, Mode mode) {
 }
 
 // CUPTI runs a unit's factors together, in an order of its own.
-std::multiset<char> letters_of(const std::string& unit) {
+std::multiset<char> letters_of(std::string_view unit) {
   std::multiset<char> letters;
   for (const char letter : unit) {
     if (std::isalpha(static_cast<unsigned char>(letter)) != 0) letters.insert(letter);
@@ -74,7 +73,7 @@ TEST_CASE("a seeded sample of each chip's base metrics agrees with direct CUPTI 
         CHECK(metric.hardware_unit == properties.hardware_unit);
         CHECK(letters_of(metric.unit) == letters_of(properties.unit));
         if (!sampling) {
-          CHECK_THAT(properties.description, Catch::Matchers::StartsWith(metric.description));
+          CHECK(properties.description.starts_with(metric.description));
           CHECK(properties.description.find_first_not_of(' ', metric.description.size()) ==
                 std::string::npos);
         }

@@ -117,10 +117,11 @@ TEST_CASE("one slip of the fingers in a Perfworks name finds that name") {
   for (int tried = 0; tried < 15;) {
     const auto metric = shared_catalog().find("GH100", bases[random() % bases.size()]).value();
     if (std::ranges::count(metric.modes, Mode::kernel) == 0) continue;
-    auto typo = metric.base;
+    const std::string base(metric.base);
+    auto typo = base;
     typo.insert(1 + random() % (typo.size() - 1), "q");
     const auto suffix = std::string(default_suffix(metric.type));
-    check_all(Resolved::unknown, {{"GH100", typo + suffix, metric.base + suffix}});
+    check_all(Resolved::unknown, {{"GH100", typo + suffix, base + suffix}});
     ++tried;
   }
 }

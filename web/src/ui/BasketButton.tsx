@@ -7,11 +7,13 @@ import { IconButton } from "./IconButton.tsx";
 export function BasketToggle({ name }: { name: string }) {
   const held = inBasket([name]);
   return (
-    <IconButton icon={held ? "check" : "plus"} 
+    <IconButton
+      icon={held ? "check" : "plus"}
       pressed={held}
       label={`Plan ${name}`}
       title={held ? "Remove from the plan" : "Add to the plan"}
-      onClick={() => toggleInBasket([name])} />
+      onClick={() => toggleInBasket([name])}
+    />
   );
 }
 

@@ -22,10 +22,12 @@ export function CopyButton({ text, what }: { text: string; what: string }) {
   }, [copied]);
   const label = copied ? "Copied" : `Copy ${what}`;
   return (
-    <IconButton icon={copied ? "check" : "copy"} 
+    <IconButton
+      icon={copied ? "check" : "copy"}
       label={label}
-      
-      onClick={() => void copy(text).then(() => setCopied(true))} />
+
+      onClick={() => void copy(text).then(() => setCopied(true))}
+    />
   );
 }
 

@@ -153,9 +153,11 @@ export function PlanView() {
                     swapLink={(input, other) => linkWith({ metrics: swapped(names, input, other) })}
                     onSwap={(input, other) => isBasket && fillBasket(swapped(names, input, other))}
                     action={(input) => (
-                      <IconButton icon="cross" 
+                      <IconButton
+                        icon="cross"
                         label={`Remove ${input}`}
-                        onClick={() => change(names.filter((name) => name !== input))} />
+                        onClick={() => change(names.filter((name) => name !== input))}
+                      />
                     )}
                   />
                 )}

@@ -29,13 +29,15 @@ export function Presets({ chip, names, onChange }: PresetsProps) {
                     </span>
                     <p class="hint">{description}</p>
                   </div>
-                  <IconButton icon={held ? "check" : "plus"} 
+                  <IconButton
+                    icon={held ? "check" : "plus"}
                     label={`Plan ${listed}`}
                     pressed={held}
                     disabled={passes === null && !held}
                     onClick={() =>
                       onChange(held ? names.filter((one) => one !== listed) : [...names, listed])
-                    } />
+                    }
+                  />
                 </li>
               );
             })}
