@@ -97,7 +97,8 @@ Answer csv_table(catalog::Catalog& catalog, const std::string& chip,
     for (const auto& [id, name] : catalog.raw_counters(chip, metric.name)) {
       counters.push_back(name.empty() ? id : fmt::format("{}({})", id, name));
     }
-    std::vector<Json> cells(fields.begin(), fields.end());
+    std::vector<Json> cells;
+    for (Json& field : fields) cells.push_back(std::move(field));
     cells.emplace_back(fmt::to_string(fmt::join(counters, " ")));
     append_csv_line(csv, cells);
   };
