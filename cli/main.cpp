@@ -99,10 +99,6 @@ int run(std::span<char*> arguments) noexcept {
 
 }  // namespace counterbook::cli
 
-// jemalloc's settings. A server has hundreds of threads, and by default each keeps memory back.
-extern "C" const char* const malloc_conf =
-    "narenas:1,dirty_decay_ms:200,tcache_max:128,tcache_nslots_small_max:64";
-
 int main(int count, char** arguments) {
   return counterbook::cli::run({arguments, static_cast<std::size_t>(count)});
 }

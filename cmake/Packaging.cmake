@@ -3,8 +3,9 @@
 install(TARGETS counterbook RUNTIME DESTINATION bin)
 install(CODE "set(helper_subdir ${HELPER_SUBDIR})\nset(strip ${CMAKE_STRIP})")
 install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/BundleLibraries.cmake)
-# The script sets the final search path, and needs one at least as long to write over.
-set_target_properties(counterbook PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+# The script sets the final search path, and needs one at least as long to write over. It is built
+# in, because CMake would reserve the room with empty entries, which mean the current folder.
+set_target_properties(counterbook PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON
                       INSTALL_RPATH "$ORIGIN/../${HELPER_SUBDIR}/unset")
 
 install(FILES LICENSE CREDITS.md README.md DESTINATION share/doc/counterbook)
