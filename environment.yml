@@ -13,7 +13,6 @@ dependencies:
   - cpp-httplib=0.43.2
   - zlib=1.3
   - xxhash=0.8
-  - gperftools=2.18
   - catch2=3.16
   - nlohmann_json=3.12
   - libsqlite=3.54.1=h0737f62_100 # the build without ICU, which would add 35 MB to a package

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <semaphore.h>
 #include <spdlog/spdlog.h>
 #include <sys/file.h>
@@ -79,6 +80,10 @@ int serve(Invocation& invocation) {
   const api::Arguments arguments(serve_parameters(), invocation.given);
   spdlog::set_pattern("%Y-%m-%d %T %l: %v");
   spdlog::set_level(spdlog::level::info);
+  // By default each of many threads grows a heap of its own, and none is given back.
+  mallopt(M_ARENA_MAX, 4);
+  // Left to itself, this rises after the first long answer, and later ones stay in the heap.
+  mallopt(M_MMAP_THRESHOLD, 256 << 10);
   handle_signals();
   claim(invocation.data_dir);
 

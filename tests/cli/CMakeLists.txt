@@ -1,3 +1,2 @@
 counterbook_tests(cli server test_gpu)
-set_property(SOURCE install_test.cpp PROPERTY COMPILE_DEFINITIONS
-             CMAKE_COMMAND="${CMAKE_COMMAND}" CMAKE_NM="${CMAKE_NM}")
+set_source_files_properties(install_test.cpp PROPERTIES COMPILE_DEFINITIONS CMAKE_COMMAND="${CMAKE_COMMAND}")

@@ -23,11 +23,6 @@ TEST_CASE("An installation can be moved, needs only the C library, and holds non
   for (const fs::path& file : fs::recursive_directory_iterator(root / "lib")) {
     const std::string name = file.filename();
     CHECK_FALSE((name.starts_with("libnv") || name.starts_with("libcu")));
-    // On glibc 2.39, such an allocator and the loader call each other without end.
-    const std::string symbols = run({CMAKE_NM, "--dynamic", file}).out;
-    if (!lines_with(symbols, " T malloc").empty()) {
-      CHECK_THAT(symbols, !ContainsSubstring("__tls_get_addr"));
-    }
   }
   for (const char* program : {"bin/counterbook", "lib/counterbook/counterbook-worker",
                               "lib/counterbook/libcounterbook-agent.so"}) {
