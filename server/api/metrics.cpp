@@ -140,7 +140,7 @@ Answer search(Service& service, const Arguments& arguments) {
                      Answer::Format::json);
   }
 
-  // Only the rows of searches are kept: those of every chip would take 35 MB.
+  // Only the rows of searches are kept: a walk through every table would fill the memory.
   RenderedRows<Metric> passing;
   RenderedRows<Metric>& rendered = query.text.empty() ? passing : service.metric_rows();
   std::vector<std::string_view> rows;

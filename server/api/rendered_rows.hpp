@@ -3,6 +3,7 @@
 #include <mutex>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "catalog/json.hpp"
 
@@ -15,17 +16,18 @@ class RenderedRows {
  public:
   const std::string& text_of(const Value& value, Json (*render)(const Value&)) {
     const std::lock_guard lock(mutex_);
-    std::string& text = texts_[&value];
-    if (text.empty()) {
-      text = to_text(render(value));
-      text.shrink_to_fit();
+    const std::string*& text = texts_[&value];
+    if (text == nullptr) {
+      const std::string fresh = to_text(render(value));  // its copy has no spare capacity
+      text = &*distinct_.insert(fresh).first;
     }
-    return text;
+    return *text;
   }
 
  private:
   std::mutex mutex_;
-  std::unordered_map<const Value*, std::string> texts_;
+  std::unordered_set<std::string> distinct_;  // most chips have the same rows
+  std::unordered_map<const Value*, const std::string*> texts_;
 };
 
 }  // namespace counterbook::api

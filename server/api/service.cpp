@@ -4,7 +4,7 @@ namespace counterbook::api {
 
 namespace {
 
-constexpr std::size_t answer_budget = 4 << 20;
+constexpr std::size_t answer_budget = 2 << 20;
 
 // Planning time grows faster than the list, so long lists have a line of their own. Each line is
 // served one at a time, which leaves processor time and memory for lookups.
