@@ -18,6 +18,7 @@ constexpr std::size_t tries_to_place = 6;  // groups, before an item starts its 
 constexpr std::size_t tries_to_move = 4;
 constexpr int max_sweeps = 3;
 constexpr std::size_t questions_for_sweeps = 2000;  // none starts after this many
+constexpr std::size_t items_for_first_fit = 64;     // its questions grow with their square
 constexpr double chance_among_other_units = 0.4;
 constexpr double chance_lost_per_refusal = 0.05;
 constexpr double no_chance = -1000;
@@ -83,6 +84,7 @@ class Packer {
       if (!take(group, riders)) std::ranges::copy(riders, std::back_inserter(left_behind));
     }
     place_all(left_behind, groups);
+    if (items_.size() <= items_for_first_fit) groups = first_fit_or(std::move(groups));
 
     std::vector<PackGroup> packed;
     packed.reserve(groups.size());
@@ -188,6 +190,17 @@ class Packer {
       if (!staying.empty() && !take(rebuilt.emplace_back(), staying)) return groups;
     }
     return rebuilt;
+  }
+
+  // In the given order, which on a short list is sometimes the luckier one.
+  std::vector<Group> first_fit_or(std::vector<Group> best) {
+    std::vector<Group> groups;
+    for (std::size_t item = 0; item < items_.size(); ++item) {
+      if (std::ranges::any_of(groups, [&](Group& group) { return take(group, {item}); })) continue;
+      groups.push_back({.members = {item}});
+      if (groups.size() == best.size()) return best;
+    }
+    return groups;
   }
 
   const std::vector<PackItem>& items_;

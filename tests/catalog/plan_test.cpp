@@ -77,6 +77,24 @@ TEST_CASE("a plan has fewer groups than first-fit") {
   CHECK(ours < plain);
 }
 
+TEST_CASE("a short list never gets more groups than first-fit") {
+  // In this order the sizes fill four groups of ten exactly. The packer knows nothing of sizes.
+  const std::vector<int> sizes{5, 3, 2, 4, 4, 2, 6, 3, 1, 7, 2, 1};
+  const catalog::Entry entry{.name = "lts__t_sectors", .hardware_unit = "lts"};
+  std::vector<catalog::PackItem> items(sizes.size(), {&entry});
+  for (std::size_t item = 0; item < items.size(); ++item) {
+    // The smallest get most counters, so that they are placed first.
+    for (int i = sizes[item]; i < 10; ++i)
+      items[item].counters.push_back(fmt::format("{}.{}", item, i));
+  }
+  const auto groups = pack(items, [&](const catalog::PackGroup& group) {
+    int size = 0;
+    for (const std::size_t item : group) size += sizes[item];
+    return size <= 10;
+  });
+  CHECK(groups.size() == 4);
+}
+
 TEST_CASE("every group is confirmed, even where a part of one that fits is refused") {
   // The scheduler here refuses at random. Every third item needs its neighbour's counter.
   const catalog::Entry entry{.name = "lts__t_sectors", .hardware_unit = "lts"};
