@@ -41,7 +41,7 @@ run: build
 	$(BUILD_DIR)/bin/counterbook serve $(ARGS)
 
 test: configure
-	cmake --build $(BUILD_DIR) -j $(JOBS)
+	cmake --build $(BUILD_DIR) -j $(JOBS) --target $(or $(TARGETS),all)
 	ctest --test-dir $(BUILD_DIR) -j $(JOBS) --output-on-failure --no-tests=error $(ARGS)
 
 # Builds only some targets, as in `make targets TARGETS=catalog_tests`.
@@ -51,6 +51,7 @@ targets: configure
 # Reports go to files, because no test reads all that servers and workers print.
 asan: SANITIZERS := address,undefined
 tsan: SANITIZERS := thread
+tsan: TARGETS ?= profiler_tests server_tests
 tsan: ARGS ?= -R '^(profiler|server): '
 asan tsan: export ASAN_OPTIONS = log_path=$(CURDIR)/build-$@/reports/report:malloc_context_size=8
 asan tsan: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0
@@ -58,7 +59,8 @@ asan tsan: export UBSAN_OPTIONS = $(ASAN_OPTIONS):print_stacktrace=1
 asan tsan: export TSAN_OPTIONS = $(ASAN_OPTIONS)
 asan tsan:
 	rm -rf build-$@/reports && mkdir -p build-$@/reports
-	$(MAKE) test BUILD_DIR=build-$@ BUILD_TYPE=None CMAKE_ARGS=-DSANITIZERS=$(SANITIZERS) ARGS="$(ARGS)"
+	$(MAKE) test BUILD_DIR=build-$@ BUILD_TYPE=None CMAKE_ARGS=-DSANITIZERS=$(SANITIZERS) \
+	  TARGETS="$(TARGETS)" ARGS="$(ARGS)"
 	! grep -r . build-$@/reports
 
 configure: $(BUILD_DIR)/build.ninja
