@@ -21,8 +21,9 @@ void print_plan(const Json& plan) {
     fmt::println("Sampling allows one pass, so each group is a job of its own.");
   }
   if (const Json& costliest = plan["costliest"]; !costliest.is_null()) {
-    fmt::println("{} costs most: {} alone, and {} fewer without it.", shown(costliest["metric"]),
-                 passes(costliest["passes"]), shown(costliest["passes_saved"]));
+    const Json& saved = costliest["passes_saved"];
+    fmt::println("{} costs most: {} alone. Leaving it out saves {}.", shown(costliest["metric"]),
+                 passes(costliest["passes"]), saved > 0 ? passes(saved) : "none");
   }
   int number = 0;
   for (const Json& group : plan["groups"]) {
