@@ -4,6 +4,7 @@
 #include <SQLiteCpp/VariadicBind.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -61,7 +62,7 @@ std::string_view text_at(Statement& row, int index) {
 }
 
 template <typename Value>
-const Value& bindable(const Value& value) {
+Value bindable(Value value) {
   return value;
 }
 

@@ -68,7 +68,7 @@ catalog::MetricQuery query_in(const Arguments& arguments) {
 
 // A chip's whole table is megabytes of text, and many clients may ask for one at once.
 template <typename Append>
-Answer in_pieces(std::string head, std::vector<const Metric*> metrics, Append append,
+Answer in_pieces(std::string head, std::vector<const Metric*> metrics, const Append& append,
                  std::string tail, Answer::Format format) {
   constexpr std::size_t piece_bytes = 32 << 10;
   Answer answer = text_answer(std::move(head), format);
