@@ -25,6 +25,8 @@ CUDA_TOOLS := $(wildcard $(CUDA_ROOT)/bin/nvdisasm $(CUDA_ROOT)/compute-sanitize
 ENVIRONMENTS += $(if $(word 2,$(CUDA_TOOLS)),,$(TOOLS_READY))
 
 export PATH := $(TOOLCHAIN)/cxx/bin:$(TOOLCHAIN)/web/bin:$(PATH)
+# What make runs uses the toolkit of the build, even where the shell names another.
+export CUDA_HOME := $(CUDA_ROOT)
 export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
