@@ -59,6 +59,7 @@ asan tsan: export ASAN_OPTIONS = log_path=$(CURDIR)/build-$@/reports/report:mall
 asan tsan: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0
 asan tsan: export UBSAN_OPTIONS = $(ASAN_OPTIONS):print_stacktrace=1
 asan tsan: export TSAN_OPTIONS = $(ASAN_OPTIONS)
+asan tsan: export PAGE_TIMEOUT_MS = 300000
 asan tsan:
 	rm -rf build-$@/reports && mkdir -p build-$@/reports
 	$(MAKE) test BUILD_DIR=build-$@ BUILD_TYPE=None CMAKE_ARGS=-DSANITIZERS=$(SANITIZERS) \

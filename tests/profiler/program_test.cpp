@@ -1,11 +1,26 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <cstdlib>
 
 #include "tests/profiler/recorded_server.hpp"
 
 using namespace counterbook;
 using namespace counterbook::testing;
 using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+// For a test that crashes CUPTI on purpose, which a sanitizer would report as a finding.
+ServerSetup with_crashes_unreported(ServerSetup setup) {
+  for (const char* name : {"ASAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"}) {
+    if (const char* options = std::getenv(name)) {
+      setup.env[name] = fmt::format("{}:handle_segv=0", options);
+    }
+  }
+  return setup;
+}
+
+}  // namespace
 
 TEST_CASE_METHOD(RecordedServer,
                  "A program gets its arguments, folder and environment as they were given") {
@@ -65,6 +80,7 @@ TEST_CASE_METHOD(RecordedServer, "A stream that is cut off or damaged gives no n
       GENERATE(table<std::string, std::string>({{"cut", "nothing_measured"},
                                                 {"damage", "stream_damaged"},
                                                 {"scramble", "evaluation_failed"}}));
+  if (fault == "scramble") server.emplace(with_crashes_unreported(setup()));
   const Json job = server->run_job(playback(fault));
   INFO(job.dump());
   CHECK(job["error"]["code"] == code);
