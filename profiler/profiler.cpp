@@ -54,13 +54,8 @@ struct Profiler::State {
     return store.add(request, plan, attend);
   }
 
-  // Jobs stay readable where they cannot be written.
   JobStore& current_store() {
-    try {
-      store.fail_abandoned();
-    } catch (const Error& error) {
-      if (error.code() != "disk_full" && error.code() != "data_dir_unwritable") throw;
-    }
+    store.fail_abandoned();
     return store;
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
+#include <sysexits.h>
 
 #include <csignal>
 #include <thread>
@@ -43,6 +44,12 @@ bool WorkerProcess::has_ended() {
 
   const Job job = store_.job_without_output(id_);
   if (job.finished()) return true;
+  if (job.state == JobState::queued && exit->code == EX_TEMPFAIL) {
+    throw Error(
+        Error::Kind::unavailable, "disk_full",
+        fmt::format("Job {} cannot start, because {} is full or read-only. Make room there.", id_,
+                    store_.data_dir().string()));
+  }
   if (job.pid) kill(-*job.pid, SIGKILL);
   store_.fail(id_, {"worker_failed",
                     fmt::format("The process that ran this job ended with status {}.", exit->code),

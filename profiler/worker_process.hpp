@@ -16,7 +16,8 @@ class WorkerProcess {
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
 
-  // Whether it has ended. If it crashed, this ends its program and fails its job.
+  // Whether it has ended. If it crashed, this ends its program and fails its job. If it had no
+  // room to start the job, this throws an Error once, and the job stays queued.
   bool has_ended();
   void signal(int number) const;
 

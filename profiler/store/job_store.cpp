@@ -67,6 +67,11 @@ JobId job_id(const std::string& text) {
   return id;
 }
 
+bool is_lack_of_room(const std::exception& error) {
+  const std::string code = problem_of(error).code;
+  return code == "disk_full" || code == "data_dir_unwritable";
+}
+
 JobStore::JobStore(const std::filesystem::path& data_dir)
     : data_dir_(std::filesystem::absolute(data_dir)), database_(open_jobs_database(data_dir_)) {}
 
@@ -76,6 +81,15 @@ template <typename Work>
 auto JobStore::with_database(const Work& work) {
   const std::scoped_lock lock(mutex_);
   return explained(data_dir_, [&] { return work(*database_); });
+}
+
+Job JobStore::with_unstored_ending(Job job) const {
+  const auto ending = unstored_endings_.find(job_id(job.id));
+  if (job.finished() || ending == unstored_endings_.end()) return job;
+  job.state = JobState::failed;
+  job.error = ending->second.problem;
+  job.finished_at = ending->second.time;
+  return job;
 }
 
 JobId JobStore::add(const JobRequest& request, const Plan& plan,
@@ -105,7 +119,7 @@ Job JobStore::job_without_output(JobId id) {
   return with_database([&](Database& database) {
     auto query = statement(database, select_jobs + "WHERE id = ?", id);
     if (!query.executeStep()) throw unknown_job(std::to_string(id));
-    return job_in(query);
+    return with_unstored_ending(job_in(query));
   });
 }
 
@@ -136,7 +150,7 @@ JobPage JobStore::page(std::int64_t limit, std::optional<JobId> before) {
                            before.value_or(INT64_MAX));
     JobPage found;
     while (std::ssize(found.jobs) < limit && query.executeStep())
-      found.jobs.push_back(job_in(query));
+      found.jobs.push_back(with_unstored_ending(job_in(query)));
     if (!found.jobs.empty() && !query.isDone() && query.executeStep()) {
       found.next = found.jobs.back().id;
     }
@@ -226,10 +240,17 @@ void JobStore::fail_abandoned() {
   for (const UnfinishedJob& job : unfinished()) {
     if (!job.running && !job.attended) continue;
     if (Presence::is_held(data_dir_, std::to_string(job.id))) continue;
+    const std::scoped_lock lock(mutex_);
+    const auto earlier = unstored_endings_.find(job.id);
     try {
-      fail(job.id, interruption());
+      fail(job.id, earlier == unstored_endings_.end() ? interruption() : earlier->second.problem);
+      unstored_endings_.erase(job.id);
     } catch (const Error& error) {
-      if (error.kind() != Error::Kind::not_found) throw;  // else it was removed meanwhile
+      if (is_lack_of_room(error)) {
+        unstored_endings_.try_emplace(job.id, problem_of(error), now());
+      } else if (error.kind() != Error::Kind::not_found) {  // else it was removed meanwhile
+        throw;
+      }
     }
   }
 }

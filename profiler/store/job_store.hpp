@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -23,6 +24,9 @@ inline constexpr int max_queued_jobs = 1000;
 
 // Throws the Error for an unknown job where the text is no id.
 JobId job_id(const std::string& text);
+
+// Whether this says that the data folder is full or read-only, which may pass.
+bool is_lack_of_room(const std::exception& error);
 
 struct UnfinishedJob {
   JobId id = 0;
@@ -59,19 +63,27 @@ class JobStore {
   void request_cancel(JobId id);
   bool cancel_requested(JobId id);
 
-  // Ends the jobs whose processes were killed before they could say so.
+  // Ends the jobs whose processes have gone without saying so. Where that cannot be stored, they
+  // read as failed for that reason, and a later call stores it.
   void fail_abandoned();
 
   void remove(JobId id);
   std::int64_t remove_finished_before(Time time);
 
  private:
+  struct Ending {
+    Problem problem;
+    Time time;
+  };
+
   template <typename Work>
   auto with_database(const Work& work);
+  Job with_unstored_ending(Job job) const;
 
   std::filesystem::path data_dir_;
   std::recursive_mutex mutex_;
   std::unique_ptr<SQLite::Database> database_;
+  std::map<JobId, Ending> unstored_endings_;
 };
 
 }  // namespace counterbook::profiler

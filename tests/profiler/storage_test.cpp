@@ -8,6 +8,15 @@
 using namespace counterbook;
 using namespace counterbook::testing;
 
+namespace {
+
+void limit_files(pid_t process, rlim_t bytes) {
+  const rlimit limit{bytes, RLIM_INFINITY};
+  REQUIRE(prlimit(process, RLIMIT_FSIZE, &limit, nullptr) == 0);
+}
+
+}  // namespace
+
 TEST_CASE_METHOD(RecordedServer,
                  "A damaged or newer jobs database is left as it is, and lookups go on") {
   server->run_job(playback());
@@ -29,10 +38,7 @@ TEST_CASE_METHOD(RecordedServer,
 TEST_CASE_METHOD(RecordedServer,
                  "A full disk refuses new jobs, loses no old one, and can be freed") {
   const Json kept = server->run_job(playback());
-  const auto limit_files_to = [&](rlim_t bytes) {
-    const rlimit limit{bytes, RLIM_INFINITY};
-    REQUIRE(prlimit(server->process().pid(), RLIMIT_FSIZE, &limit, nullptr) == 0);
-  };
+  const auto limit_files_to = [&](rlim_t bytes) { limit_files(server->process().pid(), bytes); };
 
   limit_files_to(0);
   CHECK(server->post("/profile", playback()).json()["code"] == "disk_full");
@@ -46,6 +52,26 @@ TEST_CASE_METHOD(RecordedServer,
   limit_files_to(RLIM_INFINITY);
   CHECK(first_value(server->run_job(playback())) == 95);
   CHECK(first_value(kept) == 95);
+}
+
+TEST_CASE_METHOD(RecordedServer, "A job fails where a full disk has no room even to say so") {
+  const Json starved =
+      server->submit(script("echo $PPID >worker; until [ -e go ]; do sleep 0.05; done"));
+  const Json waiting = server->submit(playback());
+  const pid_t worker = std::stoi(line_in("worker"));
+  limit_files(server->process().pid(), 0);
+  limit_files(worker, 0);
+  std::ofstream(work.path() / "go").close();
+
+  CHECK(server->await(starved)["error"]["code"] == "disk_full");
+  const Json listed = server->get("/profile").json()["jobs"];
+  CHECK(listed[0]["state"] == "queued");
+  CHECK(listed[1]["state"] == "failed");
+
+  limit_files(server->process().pid(), RLIM_INFINITY);
+  CHECK(first_value(server->await(waiting)) == 95);
+  restart();
+  CHECK(state_of(starved)["error"]["code"] == "disk_full");
 }
 
 TEST_CASE_METHOD(RecordedServer, "Only its owner can read the jobs database") {

@@ -4,10 +4,12 @@
 //   evaluate                            read counter images
 //   sample program|alone                sample a GPU for a job
 #include <fmt/format.h>
+#include <sysexits.h>
 
 #include <csignal>
 
 #include "profiler/caught_signals.hpp"
+#include "profiler/store/job_store.hpp"
 #include "profiler/worker/device_probe.hpp"
 #include "profiler/worker/evaluator.hpp"
 #include "profiler/worker/job_runner.hpp"
@@ -40,7 +42,8 @@ void run(const std::vector<std::string>& arguments) {
   } else {
     order.streams = static_cast<Streams>(std::stoi(arguments.at(4)));
   }
-  const CaughtSignals signals{SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+  // Static, so that an error that cannot be printed does not change the exit status.
+  static const CaughtSignals signals{SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
   run_job(order);
 }
 
@@ -73,5 +76,5 @@ int main(int count, char** values) try {
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "counterbook-worker: %s\n", error.what());
-  return 1;
+  return counterbook::profiler::is_lack_of_room(error) ? EX_TEMPFAIL : 1;
 }
