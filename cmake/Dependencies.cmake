@@ -1,3 +1,5 @@
+# Without it, a second configuration adds the flag, and everything is compiled again.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
