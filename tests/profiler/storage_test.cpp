@@ -55,12 +55,15 @@ TEST_CASE_METHOD(RecordedServer,
 }
 
 TEST_CASE_METHOD(RecordedServer, "A job fails where a full disk has no room even to say so") {
-  const Json starved =
-      server->submit(script("echo $PPID >worker; until [ -e go ]; do sleep 0.05; done"));
+  const Json starved = server->submit(
+      script("yes | head -c 900000; echo $PPID >worker; until [ -e go ]; do sleep 0.05; done"));
   const Json waiting = server->submit(playback());
   const pid_t worker = std::stoi(line_in("worker"));
-  limit_files(server->process().pid(), 0);
-  limit_files(worker, 0);
+  // Not 0, at which a worker cannot start under ThreadSanitizer.
+  constexpr rlim_t limit = 700'000;
+  REQUIRE(eventually([&] { return file_size(data.path() / "jobs.db-wal") > limit; }));
+  limit_files(server->process().pid(), limit);
+  limit_files(worker, limit);
   std::ofstream(work.path() / "go").close();
 
   CHECK(server->await(starved)["error"]["code"] == "disk_full");
