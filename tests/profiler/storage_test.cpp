@@ -59,9 +59,9 @@ TEST_CASE_METHOD(RecordedServer, "A job fails where a full disk has no room even
       script("yes | head -c 900000; echo $PPID >worker; until [ -e go ]; do sleep 0.05; done"));
   const Json waiting = server->submit(playback());
   const pid_t worker = std::stoi(line_in("worker"));
-  // Not 0, at which a worker cannot start under ThreadSanitizer.
+  REQUIRE(eventually([&] { return state_of(starved).value("stdout", "").size() == 900'000; }));
+  // Below the end of the database's log. At 0, no worker could start under ThreadSanitizer.
   constexpr rlim_t limit = 700'000;
-  REQUIRE(eventually([&] { return file_size(data.path() / "jobs.db-wal") > limit; }));
   limit_files(server->process().pid(), limit);
   limit_files(worker, limit);
   std::ofstream(work.path() / "go").close();
