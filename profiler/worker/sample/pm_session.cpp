@@ -13,6 +13,12 @@ namespace {
 // A fast counter writes records between samples too. Those of a busy H100 fill 16 MB in 0.2 s.
 constexpr std::size_t buffer_size = 256 << 20;
 constexpr std::size_t largest_image = 64 << 20;
+// From here on, a sample that was decoded in part is not counted as populated.
+constexpr int first_version_to_hide_splits = 130100;
+
+std::size_t common_end(const wire::Bytes& a, const wire::Bytes& b) {
+  return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+}
 
 wire::Bytes counter_availability(int device) {
   auto params =
@@ -98,6 +104,9 @@ PmSession::Harvest PmSession::decode(std::size_t capacity) {
   blank.pCounterData = harvest.image.data();
   CUPTI_CALL(cuptiPmSamplingCounterDataImageInitialize, &blank);
 
+  const bool hides_splits = cuda::cupti_version() >= first_version_to_hide_splits;
+  const wire::Bytes blank_image = hides_splits ? harvest.image : wire::Bytes();
+
   auto params = NVIDIA_PARAMS(CUpti_PmSampling_DecodeData_Params, overflow);
   params.pPmSamplingObject = sampler_.get();
   params.pCounterDataImage = harvest.image.data();
@@ -116,6 +125,12 @@ PmSession::Harvest PmSession::decode(std::size_t capacity) {
   // Decoding can stop inside a sample, and the next image shows the rest as if it were all of it.
   // Perfworks' combiner does not add the two parts up.
   harvest.ends_inside_sample = info.numPopulatedSamples > info.numCompletedSamples;
+  if (hides_splits) {
+    // The samples' places end the image, and a part of one still marks its place.
+    const std::size_t unmarked = common_end(blank_image, harvest.image) / sample_size_;
+    harvest.ends_inside_sample |=
+        std::min(unmarked, info.numTotalSamples) != info.numTotalSamples - info.numCompletedSamples;
+  }
   next_is_whole_ = next_is_whole_ && !harvest.ends_inside_sample && !harvest.is_cut_short;
   return harvest;
 }
