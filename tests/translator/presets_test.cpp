@@ -21,10 +21,10 @@ Names columns_of(const std::string& preset, const std::string& chip) {
 }  // namespace
 
 TEST_CASE("a preset lacks a value only on chips without that hardware") {
-  const Names integrated{"GA10B", "GB10B", "GB20B"};
+  const Names integrated{"GA10B", "GB10B", "GB20B", "GB20C"};
   const Names without_tensor_cores{"TU116", "TU117"};
-  const Names without_constant_stall{"GB100", "GB102", "GB110", "GB10B", "GB202",
-                                     "GB203", "GB205", "GB206", "GB207", "GB20B"};
+  const Names without_constant_stall{"GB100", "GB102", "GB110", "GB112", "GB10B", "GB202",
+                                     "GB203", "GB205", "GB206", "GB207", "GB20B", "GB20C"};
   const std::map<std::string, Names> lacking{
       {"flop_tensor", without_tensor_cores},
       {"peak_flop_tensor", without_tensor_cores},
@@ -32,7 +32,7 @@ TEST_CASE("a preset lacks a value only on chips without that hardware") {
       {"peak_bytes_dram", integrated},
       {"dram_pct_of_peak", integrated},
       {"stall_constant_memory_dependency", without_constant_stall}};
-  for (const auto& chip : shared_catalog().chip_names()) {
+  for (const auto& chip : fully_listed_chips()) {
     for (const auto& preset : preset_definitions()) {
       const auto names = columns_of(preset.name, chip);
       CAPTURE(chip, preset.name);

@@ -90,12 +90,13 @@ TEST_CASE("a name from another chip gets this chip's replacement") {
        {"GB100", "sm__pipe_tensor_op_hmma_cycles_active" + of_peak,
         "sm__pipe_tensor_subpipe_hmma_cycles_active" + of_peak},
        {"GH100", "smsp__inst_executed_pipe_fp16.sum", "smsp__inst_executed_pipe_fma_type_fp16.sum"},
-       {"GB202", "lts__t_sectors_aperture_sysmem_op_read.sum",
-        "syslts__t_sectors_aperture_sysmem_op_read.sum"},
        {"GH100", "lts__t_bytes_equiv_l1sectormiss_pipe_lsu_mem_global_op_ld.sum",
         "l2_global_load_bytes"},
        {"AD102", "nvlink_total_data_received", "pcie_total_data_received"},
        {"GH100", "nc_gld_efficiency", "gld_efficiency"}});
+  if (catalog::cupti_version() >= 130100) return;  // which collects these two
+  check_all(Resolved::not_on_chip, {{"GB202", "lts__t_sectors_aperture_sysmem_op_read.sum",
+                                     "syslts__t_sectors_aperture_sysmem_op_read.sum"}});
   check_all(Resolved::not_collectable, {{"GB203", "lts__t_requests_srcnode_gpc_realtime.avg", ""}});
 }
 

@@ -93,8 +93,8 @@ TEST_CASE("an unknown name gets suggestions, and fails a list only when all are 
   const auto error = error_of([] { translated("occupancy", std::nullopt); });
   CHECK(error.kind() == Error::Kind::not_found);
   CHECK(error.suggestions().at(0) == "achieved_occupancy");
-  CHECK(error_of([] { translated("dram__byts_read", std::nullopt); }).suggestions().at(0) ==
-        "dram__bytes_read.sum");
+  CHECK(error_of([] { translated("sm__cycles_elapsd", std::nullopt); }).suggestions().at(0) ==
+        "sm__cycles_elapsed.sum");
   CHECK(error_of([] { translated("Multiprocessor Activity", "GH100"); }).suggestions().at(0) ==
         "sm_activity");
   CHECK(error_of([] { translated(" , ", std::nullopt); }).code() == "no_names");
