@@ -56,7 +56,7 @@ tsan: SANITIZERS := thread
 tsan: TARGETS ?= profiler_tests server_tests
 tsan: ARGS ?= -R '^(profiler|server): '
 asan tsan: export ASAN_OPTIONS = log_path=$(CURDIR)/build-$@/reports/report:malloc_context_size=8
-asan tsan: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0
+asan tsan fuzz: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0
 asan tsan: export UBSAN_OPTIONS = $(ASAN_OPTIONS):print_stacktrace=1
 asan tsan: export TSAN_OPTIONS = $(ASAN_OPTIONS)
 asan tsan: export PAGE_TIMEOUT_MS = 300000
