@@ -28,6 +28,8 @@ Terms terms_of(const std::vector<Column>& columns, const Row& row) {
   Terms terms;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const results::Cell& cell = row.cells[i];
+    // It may be mostly a neighbour's.
+    if (std::ranges::count(cell.cautions, text_of(results::Caution::shared_samples)) > 0) continue;
     const bool is_count = cell.summary && cell.summary->sum;
     if (const auto value = is_count ? cell.summary->avg : cell.value.number) {
       terms[columns[i].name] = *value;
@@ -93,6 +95,28 @@ bool is_gpu_code(const Row& row) {
   return kind == "kernel" || kind == "graph";
 }
 
+// The terms of the shapes whose counters were read, in a job that timed all shapes apart from that.
+class MeasuredShapes {
+ public:
+  explicit MeasuredShapes(const JobResults& job) {
+    if (!job.has("time")) return;
+    for (const Row& row : job.read("shape").rest())
+      terms_[key_of(row)] = terms_of(job.heading.columns, row);
+  }
+
+  const Terms* find(const Row& row) const {
+    const auto found = terms_.find(key_of(row));
+    return found != terms_.end() ? &found->second : nullptr;
+  }
+
+ private:
+  static std::vector<results::KeyValue> key_of(const Row& row) {
+    return row.keys.values_of({&keys::symbol, &keys::grid, &keys::block, &keys::dynamic_shared});
+  }
+
+  std::map<std::vector<results::KeyValue>, Terms> terms_;
+};
+
 // A kernel is judged by the shape that takes most of its time.
 std::vector<KernelFindings> judge_kernels(const JobResults& job) {
   struct Costliest {
@@ -103,7 +127,12 @@ std::vector<KernelFindings> judge_kernels(const JobResults& job) {
   std::vector<KernelFindings> kernels;
   std::vector<Costliest> costliest;
   std::map<std::string, std::size_t> places;
-  for (const Row& row : job.read(job.has("shape") ? "shape" : "kernel").rest()) {
+  const MeasuredShapes measured(job);
+  const bool is_timed = job.has("time");
+  for (const Row& row : job.read(is_timed           ? "time"
+                                 : job.has("shape") ? "shape"
+                                                    : "kernel")
+                            .rest()) {
     if (!is_gpu_code(row)) continue;
     const std::string name = row.keys.get(keys::name).value_or("");
     const std::size_t place = places.try_emplace(name, places.size()).first->second;
@@ -115,12 +144,14 @@ std::vector<KernelFindings> judge_kernels(const JobResults& job) {
     Terms terms = terms_of(job.heading.columns, row);
     auto cost = static_cast<double>(launches);
     if (terms.contains("duration")) {
-      cost *= terms["duration"];
+      cost = terms["duration"] * (is_timed ? 1 : cost);
       kernels[place].duration = kernels[place].duration.value_or(0) + cost;
     }
     kernels[place].launches += launches;
     costliest[place].of_all_shapes += cost;
     if (cost <= costliest[place].cost) continue;
+    if (is_timed) terms = measured.find(row) != nullptr ? *measured.find(row) : Terms();
+    kernels[place].range = row.keys.get(keys::range).value_or("");
     costliest[place].terms = std::move(terms);
     costliest[place].cost = cost;
   }
@@ -140,11 +171,17 @@ void name_lines(const JobResults& job, std::vector<KernelFindings>& kernels) {
   std::map<std::string, KernelFindings*> by_name;
   for (KernelFindings& kernel : kernels) by_name[kernel.name] = &kernel;
   std::map<const Finding*, double> most;
-  results::Reader reader = job.read("line");
+  std::vector<Column> columns = job.heading.columns;
+  for (const std::string& input : job.source.inputs) {
+    const std::size_t reason = input.find("_issue_stalled_");
+    if (!input.starts_with("smsp__pcsamp_") || reason == input.npos) continue;
+    columns.push_back({.name = input.substr(reason + 7), .expression = input});
+  }
+  results::Reader reader = job.with_columns(columns).read("line");
   while (const auto row = reader.next_row()) {
     const auto kernel = by_name.find(row->keys.get(keys::name).value_or(""));
     if (kernel == by_name.end()) continue;
-    const Terms terms = terms_of(job.heading.columns, *row);
+    const Terms terms = terms_of(columns, *row);
     for (Finding& finding : kernel->second->findings) {
       const Rule& rule = *std::ranges::find(rules(), finding.rule, &Rule::name);
       const double blame = rule.blame_for(terms).value_or(0);
@@ -204,10 +241,11 @@ std::vector<std::string> unchecked_rules(const std::vector<Column>& columns) {
 }  // namespace
 
 Findings findings_of(const JobResults& job) {
-  if (!job.has("kernel") || std::ranges::count(job.grouping("kernel").keys, &keys::symbol) == 0) {
+  if (!job.has("kernel") || !job.grouping("kernel").summarises ||
+      std::ranges::count(job.grouping("kernel").keys, &keys::symbol) == 0) {
     throw Error(Error::Kind::unmet, "no_kernels",
-                fmt::format("A job of mode {} has no rows for kernels, so there is nothing to "
-                            "explain. Profile with preset:explain.",
+                fmt::format("A job of mode {} has no rows for launches, so there is nothing to "
+                            "explain. Run `counterbook explain -- PROGRAM`.",
                             job.heading.mode));
   }
   const JobResults judged =

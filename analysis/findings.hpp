@@ -22,6 +22,7 @@ struct Finding {
 struct KernelFindings {
   std::string name;
   std::string short_name;
+  std::string range;  // the innermost NVTX range around its costliest shape, if the job shows it
   std::int64_t launches = 0;
   std::optional<double> duration;  // of them all, in nanoseconds
   std::optional<double> share;     // of all kernels' time

@@ -51,7 +51,7 @@ Rule read_rule(const Record& record) {
     } else if (key == "gain" || key == "share") {
       rule.amount = Expression::parse(value);
     } else if (key == "where") {
-      rule.where = Expression::parse(value);
+      rule.where.push_back(Expression::parse(value));
     } else {
       record.reject_field(key);
     }
@@ -78,7 +78,10 @@ std::optional<double> Rule::amount_for(const Terms& terms) const {
 }
 
 std::optional<double> Rule::blame_for(const Terms& of_line) const {
-  return where ? value_of(*where, of_line) : std::nullopt;
+  for (const Expression& each : where) {
+    if (const auto blame = value_of(each, of_line)) return blame;
+  }
+  return std::nullopt;
 }
 
 const std::vector<Rule>& rules() {

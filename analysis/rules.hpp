@@ -30,7 +30,7 @@ struct Rule {
   std::string summary;  // of a bound, its title
   std::string advice;
   std::optional<translator::Expression> amount;  // the gain, or a bound's share
-  std::optional<translator::Expression> where;   // greatest at the line to blame
+  std::vector<translator::Expression> where;     // each is greatest at the line to blame
 
   bool holds(const Terms& terms) const;
   std::optional<double> amount_for(const Terms& terms) const;

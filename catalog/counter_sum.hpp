@@ -18,6 +18,8 @@ class CounterSum {
   CounterSum& operator=(const CounterSum&) = delete;
 
   void add(std::span<const std::uint8_t> image, std::size_t range_index);
+  // In place of add(): each counter becomes the mean over the ranges that hold it.
+  void add_to_mean(std::span<const std::uint8_t> image, std::size_t range_index);
   std::span<const std::uint8_t> image() const { return image_; }
 
  private:

@@ -68,8 +68,17 @@ void report_results(std::FILE* to, api::Service& service, const Job& job,
   const std::string_view asked = results.grouping(view.text("by").value_or("")).name;
   const std::string_view chosen =
       style == Style::table && !view.has("by") ? readable_grouping(results) : asked;
-  results::Reader reader =
-      results.read(chosen, {.sort = view.text("sort").value_or(""), .top = view.integer("top")});
+  const results::TableLayout layout =
+      style == Style::table ? results.grouping(chosen).table : results::TableLayout();
+  const results::Selection selection{.sort = view.text("sort").value_or(std::string(layout.sort)),
+                                     .top = view.integer("top")};
+  std::vector<translator::Column> columns = results.heading.columns;
+  const bool hides_columns = layout.most_columns > 0 && columns.size() > layout.most_columns;
+  if (hides_columns) {
+    columns = {selection.sort.empty() ? columns.front()
+                                      : column_named(results.heading, selection.sort)};
+  }
+  results::Reader reader = results.with_columns(columns).read(chosen, selection);
   if (style == Style::json) {
     JsonWriter json(sink_to(to));
     json.object([&] {
@@ -86,6 +95,9 @@ void report_results(std::FILE* to, api::Service& service, const Job& job,
   if (shows_every_kernel && analysis::has_roofline(results.heading)) {
     fmt::print(to, "\n");
     print_roofline(to, analysis::roofline(results, {}));
+  }
+  if (hides_columns) {
+    fmt::println(to, "For every column: counterbook results {} --by {} --csv", job.id, chosen);
   }
   if (chosen != asked) {
     fmt::println(to, "For every row: counterbook results {} --by {}", job.id, asked);

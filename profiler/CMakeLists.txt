@@ -1,5 +1,5 @@
 # Each is a folder in modes/. The first is the default.
-set(modes kernel nvtx source sm sample trace)
+set(modes kernel nvtx source sm sample trace survey range stalls explain)
 
 foreach(mode IN LISTS modes)
   string(APPEND each_mode " X(${mode})")

@@ -53,7 +53,8 @@ struct JobStatus {
   std::optional<Problem> error;
   std::optional<int> cupti_version;  // of the library in the program
   std::optional<int> passes;  // on the GPU itself, which may lack some of its chip's counters
-  bool complete = false;      // the job is over, and no value is missing
+  std::optional<std::string> replay;  // the plan's, unless the mode chose as it ran
+  bool complete = false;              // the job is over, and no value is missing
 };
 
 struct Job : JobStatus {

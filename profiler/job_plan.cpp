@@ -39,7 +39,11 @@ void choose_device(JobPlan& plan, const Machine& machine) {
 
 void mark_estimates(std::vector<translator::Column>& columns) {
   for (auto& column : columns) {
-    if (column.expression.find("launch__occupancy_limit_shared_mem") == std::string::npos) continue;
+    const auto has = [&](const char* name) {
+      return column.expression.find(name) != std::string::npos;
+    };
+    if (!has("launch__occupancy_limit_shared_mem") && !has("launch__shared_mem_config_size"))
+      continue;
     column.status = "approximate";
     column.note = "The driver's split of the SM's memory between shared and L1 is estimated.";
   }
@@ -75,7 +79,7 @@ JobPlan make_plan(const JobRequest& request, const Machine& machine,
     return plan;
   }
 
-  if (request.get(options::mode).empty()) {
+  if (request.get(options::mode).empty() && !names.empty()) {
     plan.mode = translator.default_mode(plan.device.chip, names).name;
     check_request(JobRequest(request).set(options::mode, plan.mode));
   }
@@ -99,13 +103,11 @@ JobPlan make_plan_for_rank(JobRequest& request, const Rank& rank, const Machine&
   }
   JobPlan plan = make_plan(request, machine, translator);
   if (plan.replay == "none" || request.get(options::replay) != Replay::automatic) return plan;
-  throw Error(
-      Error::Kind::unmet, "needs_replay",
-      fmt::format("These metrics take {} passes, and a rank is not replayed unless you ask: "
-                  "restoring its memory can undo what other ranks have sent it. Ask for "
-                  "metrics of one pass (`counterbook plan` groups them), or for replay "
-                  "'kernel' if the ranks do not write each other's GPU or pinned memory.",
-                  plan.passes()));
+  if (plan.replay == "rotate") return plan;
+  // Restoring a rank's memory can undo what other ranks have sent it.
+  request.set(options::replay, Replay::rotate);
+  check_request(request);
+  return make_plan(request, machine, translator);
 }
 
 }  // namespace counterbook::profiler

@@ -24,6 +24,9 @@ struct Collection {
   int passes = 0;
 };
 
+// Whether this metric is counted by patched code.
+inline bool is_software(const std::string& metric) { return metric.find("sass") != metric.npos; }
+
 // What a request comes to on its GPU. It is settled when the job is accepted and stored with it, so
 // results read the same after a formula or the machine changes.
 struct JobPlan {
@@ -33,7 +36,7 @@ struct JobPlan {
   // What a stored row has values for: the names in the columns, then the weights for summaries.
   std::vector<std::string> inputs;
   std::vector<Collection> collections;
-  std::string replay = "none";  // or "kernel" or "application"
+  std::string replay = "none";  // or "kernel", "application" or "rotate"
   bool flushes_cache = false;   // whether or not the request asks for that
   std::string cupti_path;
   std::string version;

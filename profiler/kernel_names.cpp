@@ -9,6 +9,19 @@
 
 namespace counterbook::profiler {
 
+namespace {
+
+std::shared_ptr<const RE2> compiled(const std::string& text, std::string_view option) {
+  auto expression = std::make_shared<RE2>(text, RE2::Quiet);
+  if (expression->ok()) return expression;
+  throw Error(Error::Kind::invalid, "invalid_pattern",
+              fmt::format("`{}` is not a regular expression ({:.200}). To match a character "
+                          "such as ( or *, put a backslash before it.",
+                          option, expression->error()));
+}
+
+}  // namespace
+
 std::string demangled(const std::string& symbol) {
   // Without the prefix, a kernel named "f" would be read as the type float.
   if (!symbol.starts_with("_Z")) return symbol;
@@ -17,13 +30,13 @@ std::string demangled(const std::string& symbol) {
   return name ? name.get() : symbol;
 }
 
-KernelPattern::KernelPattern(const std::string& text, NameBase base)
-    : expression_(std::make_shared<RE2>(text, RE2::Quiet)), base_(base) {
-  if (expression_->ok()) return;
-  throw Error(Error::Kind::invalid, "invalid_pattern",
-              fmt::format("`kernels` is not a regular expression ({:.200}). To match a character "
-                          "such as ( or *, put a backslash before it.",
-                          expression_->error()));
+KernelPattern::KernelPattern(const std::string& text, NameBase base, const std::string& of_ranges)
+    : expression_(compiled(text, options::kernels.name)),
+      of_ranges_(compiled(of_ranges, options::ranges.name)),
+      base_(base) {}
+
+bool KernelPattern::matches_range(const std::string& name) const {
+  return RE2::PartialMatch(name, *of_ranges_);
 }
 
 bool KernelPattern::matches(const std::string& symbol) const {

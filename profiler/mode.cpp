@@ -57,7 +57,11 @@ const Mode& mode_named(std::string_view name) {
                           quoted_excerpt(name)));
 }
 
-const Mode& mode_of(const JobRequest& request) { return mode_named(request.get(options::mode)); }
+const Mode& mode_of(const JobRequest& request) {
+  const std::string name = request.get(options::mode);
+  if (!name.empty() || request.has_any(options::for_names())) return mode_named(name);
+  return *std::ranges::find(all_modes(), true, &Mode::is_default_without_names);
+}
 
 translator::Modes mode_traits() {
   static const auto traits = [] {

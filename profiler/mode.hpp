@@ -12,6 +12,21 @@
 
 namespace counterbook::profiler {
 
+// What a set of metrics asks of a GPU, for the modes to put a price on.
+struct CostQuery {
+  std::vector<std::string> metrics;
+  int passes = 1;
+  bool has_software_counters = false;
+  bool can_be_sampled = false;  // in one pass
+};
+
+// One way to collect them. The time is that measured on an H100.
+struct Cost {
+  std::string flags;
+  double ms_per_launch = 0;
+  std::string note;
+};
+
 // One way of profiling, as the server and the command know it. Validation, help, OpenAPI and the
 // page's form follow from this. Its worker's part is in worker/worker_part.hpp, and its agent's in
 // agent/collectors.hpp.
@@ -25,6 +40,7 @@ struct Mode {
   bool needs_names = false;    // `metrics` or `expressions`
   bool needs_counters = true;  // and so the driver's permission
   bool has_own_command = false;
+  bool is_default_without_names = false;
 
   // Each of these may be null.
   void (*check)(const JobRequest& request) = nullptr;  // throws Error, before the usual checks
@@ -34,6 +50,9 @@ struct Mode {
   // The plan has its inputs. Throws an Error where they cannot be collected.
   void (*add_collections)(JobPlan& plan, const JobRequest& request,
                           catalog::Catalog& catalog) = nullptr;
+  std::vector<Cost> (*costs)(const CostQuery& query) = nullptr;
+  // For a job that has turned out slow: what to ask for instead, or nothing.
+  std::string (*faster_way)(const JobRequest& request, int passes) = nullptr;
 
   std::string_view name() const { return traits.name; }
   bool takes(std::string_view option) const;

@@ -7,7 +7,7 @@
 namespace counterbook::profiler {
 
 enum class NameBase { demangled, function, mangled };
-enum class Replay { automatic, kernel, application, none };
+enum class Replay { automatic, kernel, application, rotate, none };
 
 }  // namespace counterbook::profiler
 
@@ -29,7 +29,8 @@ inline constexpr Option<Words> command{"command", "Program and arguments", Type:
                                        "The program and its arguments. No shell reads them."};
 inline constexpr Option<std::string> mode{
     "mode", "Mode", Type::text,
-    "What to collect. The default is kernel, or source for a source metric."};
+    "What to collect. The default is survey with no metrics, and otherwise kernel, or the mode "
+    "that alone has one of them."};
 inline constexpr Option<std::string> cwd{"cwd", "Working folder", Type::text,
                                          "The folder that the program starts in."};
 inline constexpr Option<Environment> env{"env", "Environment", Type::pairs,
@@ -70,6 +71,14 @@ inline constexpr Option<std::int64_t> launch_skip{"launch_skip", "Launches to sk
 inline constexpr Option<std::optional<std::int64_t>> launch_count{
     "launch_count", "Launches to profile", Type::integer, "How many matching launches to profile.",
     1};
+inline constexpr Option<std::optional<std::int64_t>> launches_per_shape{
+    "launches_per_shape", "Launches of each shape", Type::integer,
+    "Of the launches that are left, profile only this many of each kernel with its grid, block and "
+    "shared memory.",
+    1};
+inline constexpr Option<std::string> ranges{
+    "ranges", "NVTX ranges", Type::text,
+    "A regular expression: profile only inside NVTX ranges in whose name it is found."};
 inline constexpr Option<bool> profile_from_start{
     .name = "profile_from_start",
     .label = "Profile from the start, not from cudaProfilerStart",
@@ -78,7 +87,9 @@ inline constexpr Option<bool> profile_from_start{
     .on_by_default = true};
 
 inline std::vector<AnyOption> for_launches() {
-  return {kernels, kernel_name_base, launch_skip, launch_count, profile_from_start};
+  return {kernels,           kernel_name_base, ranges,
+          launch_skip,       launch_count,     launches_per_shape,
+          profile_from_start};
 }
 
 inline constexpr Option<std::optional<std::int64_t>> invocation{
@@ -90,7 +101,8 @@ inline constexpr Option<Replay> replay{
     .label = "Replay",
     .help =
         "How to collect several passes. auto repeats each kernel where that is safe, and else "
-        "the program.",
+        "the program. rotate repeats nothing, and takes each pass from another of the program's "
+        "own launches.",
     .harmless = "none"};
 inline constexpr Option<bool> flush_cache{
     "flush_cache", "Empty the caches before each launch", Type::boolean,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -70,6 +71,11 @@ class JobRequest {
     const Json value = given_.value(option.parameter.name, Json());
     const bool is_blank = value.is_string() && value.get_ref<const std::string&>().empty();
     return value.is_null() || is_blank ? option.fallback : value;
+  }
+
+  bool has_any(const std::vector<AnyOption>& options) const {
+    return std::ranges::any_of(options,
+                               [&](const auto& each) { return value_of(each) != each.fallback; });
   }
 
   const Json& given() const { return given_; }

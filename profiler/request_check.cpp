@@ -52,8 +52,7 @@ void check_options(const JobRequest& request, const Mode& mode) {
             fmt::format("Mode {} does not take `{}`, which is for the mode{} {}.", mode.name(),
                         name, others.size() > 1 ? "s" : "", fmt::join(others, ", ")));
   }
-  require(!mode.needs_names || !request.get(options::metrics).empty() ||
-              !request.get(options::expressions).empty(),
+  require(!mode.needs_names || request.has_any(options::for_names()),
           "A job needs `metrics` or `expressions`. For times alone, use the mode trace.");
 }
 

@@ -15,6 +15,11 @@ namespace {
 // A trace's duration is no counter.
 bool is_counter(const MetricName& name) { return !name.is_supplied() && name.base != "duration"; }
 
+// A survey's duration is from its trace.
+bool is_sampled(const MetricName& name) {
+  return is_counter(name) && name.base != "gpu__time_duration";
+}
+
 // All but what the program's code alone decides: its instructions, and what they ask of L1.
 bool caches_can_move(const MetricName& name) {
   static const RE2 of_code(
@@ -57,6 +62,17 @@ constexpr std::array entries{
     Entry{"The row is a whole graph launch, whose nodes could not be run apart. It includes any "
           "kernels that the driver adds to steer the graph.",
           is_counter},
+    Entry{"Its passes came from launches whose counts of instructions differed a little, as those "
+          "of a kernel that polls do.",
+          is_counter},
+    Entry{"Another thread launched kernels while the range was open, and they are included.",
+          is_counter},
+    Entry{"It shared some samples with other work, so this is scaled up from those that it had to "
+          "itself.",
+          is_sampled},
+    Entry{"It shared its samples with other work, so this is its part of them by time, and can be "
+          "far from its own value. `isolate` measures each launch alone.",
+          is_sampled},
     Entry{"A newer counterbook stored a caution on this row. Read the job with that one.",
           is_counter}};
 

@@ -15,6 +15,10 @@ enum class Caution {
   child_kernels,
   green_context,
   whole_graph,
+  unlike_launches,
+  other_threads,
+  own_samples,
+  shared_samples,
   unknown,  // stands for any name that a newer counterbook stored
 };
 

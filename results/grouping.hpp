@@ -21,6 +21,8 @@ struct TableLayout {
   // With more launches than this, the table is by `coarser`, unless this grouping was asked for.
   std::int64_t most_launches = 0;
   std::string_view coarser;
+  std::string_view sort;         // the column that ranks the rows, unless another was asked for
+  std::size_t most_columns = 0;  // with more than this, only the first is shown
 };
 
 // One way to read a job's rows: what `by` names.

@@ -17,7 +17,7 @@ struct Conditions {
   std::string counterbook_version;
   int passes = 0;
   int runs = 1;
-  std::string replay;  // the one used: "none", "kernel" or "application"
+  std::string replay;  // the one used: "none", "kernel", "application" or "rotate"
   bool flush_cache = false;
   std::optional<double> clock_rate_mhz;  // the SMs' highest; the clocks are never changed
   bool could_replay = false;             // or else passes, replay and caches say nothing

@@ -84,6 +84,12 @@ RowMaker::Summaries RowMaker::summaries(const std::function<bool(std::int64_t)>&
     Group& group = wanted[i];
     Row row{std::move(group.keys.set(keys::invocations, group.invocations)),
             summariser.cells_of(i)};
+    for (Cell& cell : row.cells) {
+      const bool is_partial =
+          cell.summary && cell.summary->sum && cell.summary->count < group.invocations;
+      if (is_partial)
+        cell.cautions.emplace_back("Some of its launches have no value, and are not in this sum.");
+    }
     add_cautions(row, group.cautions);
     all.rows.emplace(group.index, std::move(row));
   }

@@ -14,6 +14,7 @@ struct ModeTraits {
   std::optional<catalog::List> list;  // of its Perfworks metrics
   bool has_launch_values = false;     // launch__* and device__attribute_*
   bool counts_instructions = false;   // Nsight Compute's source metrics
+  bool samples_warps = false;         // smsp__pcsamp_*
 
   bool operator==(const ModeTraits&) const = default;
 };

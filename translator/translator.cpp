@@ -127,7 +127,9 @@ ModeTraits Translator::default_mode(const std::string& chip,
   for (const std::string& name : split_list(names)) {
     if (!meaning_of(target, name).columns.empty()) continue;
     for (const ModeTraits& mode : modes_of(target, state_->modes, name)) {
-      if (mode.counts_instructions || lower_case(name).starts_with(sampling_prefix)) return mode;
+      if (mode.counts_instructions || mode.samples_warps ||
+          lower_case(name).starts_with(sampling_prefix))
+        return mode;
     }
   }
   return target.mode;

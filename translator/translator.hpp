@@ -58,7 +58,7 @@ class Translator {
                          const std::vector<LabelledExpression>& expressions);
 
   // The mode for a request that names none: the first, unless one of the names is a source metric
-  // that it lacks, or asks for sampling.
+  // or a stall reason that it lacks, or asks for sampling.
   ModeTraits default_mode(const std::string& chip, const std::vector<std::string>& names);
 
  private:

@@ -1,18 +1,12 @@
 #include "catalog/counter_sum.hpp"
 
-#include "catalog/cupti/library.hpp"
-#include "catalog/cupti/perfworks.hpp"
+#include "catalog/cupti/undeclared.hpp"
 
 namespace counterbook::catalog {
 
 namespace {
 
-// Every release's library exports the combiner, but the headers lack it from CUDA 13.1 on. So the
-// layouts of its parameters are written out here.
-struct Head {
-  std::size_t struct_size = 0;
-  void* reserved = nullptr;
-};
+using namespace undeclared;
 
 struct ExtractPrefix {
   Head head;
@@ -56,17 +50,16 @@ struct SumIntoRange {
   std::size_t index = 0;
 };
 
-struct Destroy {
-  Head head{sizeof(Destroy)};
+// It adds the counts of samples too, by which evaluation divides.
+struct AccumulateIntoRange {
+  Head head;
   void* combiner = nullptr;
+  std::size_t sum_index = 0;
+  std::uint32_t sum_multiplier = 1;
+  const std::uint8_t* image = nullptr;
+  std::size_t index = 0;
+  std::uint32_t multiplier = 1;
 };
-
-template <typename Fields>
-Fields call(const char* name, Fields fields) {
-  fields.head.struct_size = sizeof fields;
-  check_perfworks(host_libraries().perfworks.function<int(Fields*)>(name)(&fields), name);
-  return fields;
-}
 
 // A copy has the GPU's layout, which an image fresh from CUPTI lacks until it is filled.
 std::vector<std::uint8_t> empty_copy_of(std::span<const std::uint8_t> model) {
@@ -87,13 +80,8 @@ std::vector<std::uint8_t> empty_copy_of(std::span<const std::uint8_t> model) {
 }
 
 std::shared_ptr<void> combiner_into(std::uint8_t* image) {
-  auto* destroy =
-      host_libraries().perfworks.function<int(Destroy*)>("NVPW_CounterDataCombiner_Destroy");
-  return {call("NVPW_CounterDataCombiner_Create", Create{.image = image}).combiner,
-          [destroy](void* combiner) {
-            Destroy fields{.combiner = combiner};
-            destroy(&fields);
-          }};
+  return owned(call("NVPW_CounterDataCombiner_Create", Create{.image = image}).combiner,
+               "NVPW_CounterDataCombiner_Destroy");
 }
 
 }  // namespace
@@ -108,6 +96,12 @@ CounterSum::CounterSum(std::span<const std::uint8_t> model)
 void CounterSum::add(std::span<const std::uint8_t> image, std::size_t range_index) {
   call("NVPW_CounterDataCombiner_SumIntoRange",
        SumIntoRange{.combiner = combiner_.get(), .image = image.data(), .index = range_index});
+}
+
+void CounterSum::add_to_mean(std::span<const std::uint8_t> image, std::size_t range_index) {
+  call("NVPW_CounterDataCombiner_AccumulateIntoRange",
+       AccumulateIntoRange{
+           .combiner = combiner_.get(), .image = image.data(), .index = range_index});
 }
 
 }  // namespace counterbook::catalog

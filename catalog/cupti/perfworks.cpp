@@ -117,7 +117,7 @@ Perfworks::Perfworks(const std::string& chip, List list) {
   });
 }
 
-std::vector<std::string> Perfworks::raw_counters(const std::string& full_name) {
+std::vector<std::string> Perfworks::raw_counters(const std::string& full_name, bool with_optional) {
   const NVPW_MetricEvalRequest request = request_for(evaluator_, full_name);
   auto params = NVIDIA_PARAMS(NVPW_MetricsEvaluator_GetMetricRawDependencies_Params,
                               numOptionalRawDependencies);
@@ -133,6 +133,7 @@ std::vector<std::string> Perfworks::raw_counters(const std::string& full_name) {
   params.ppOptionalRawDependencies = found.data() + params.numRawDependencies;
   NVPW_CALL(NVPW_MetricsEvaluator_GetMetricRawDependencies, params);
 
+  if (!with_optional) found.resize(params.numRawDependencies);
   std::vector<std::string> ids(found.begin(), found.end());
   std::erase(ids, constant_id);
   std::ranges::sort(ids);

@@ -15,7 +15,7 @@ namespace counterbook::catalog {
 void check_perfworks(int status, const char* call);
 
 // The NVPW metrics evaluator, for what the Profiler Host API does not tell. NVPW is deprecated, so
-// all use of it stays behind this class and CounterSum. One thread at a time.
+// all use of it stays behind this class and undeclared.hpp. One thread at a time.
 //
 //   Perfworks perfworks("GH100", List::range);
 //   perfworks.raw_counters("dram__bytes.sum");
@@ -25,7 +25,8 @@ class Perfworks {
   Perfworks(const Perfworks&) = delete;
   Perfworks& operator=(const Perfworks&) = delete;
 
-  std::vector<std::string> raw_counters(const std::string& full_name);  // sorted ids
+  // Sorted ids. CUPTI does not collect the optional ones.
+  std::vector<std::string> raw_counters(const std::string& full_name, bool with_optional = true);
   Dimensions dimensions(const std::string& full_name);
   std::vector<std::string> parts(const std::string& throughput_base);  // base names
 

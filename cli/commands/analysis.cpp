@@ -39,9 +39,10 @@ void print_explanation(const analysis::Findings& findings) {
   const auto listed = kernels.first(std::min(kernels.size(), most_kernels_listed));
   Table table({">share", ">time", ">launches", "bound", ">of roof", "kernel"});
   for (const analysis::KernelFindings& kernel : listed) {
+    const std::string range = kernel.range.empty() ? "" : " in " + kernel.range;
     table.add({percent(kernel.share, 100), quantity_for_people(kernel.duration, "nanosecond"),
                shown(kernel.launches), shown(kernel.bound), percent(kernel.pct_of_roof),
-               printable(kernel.short_name)});
+               printable(kernel.short_name + range)});
   }
   table.print();
   if (kernels.size() > listed.size()) {
@@ -73,7 +74,11 @@ int explain(Invocation& invocation) {
   }
   int status = success;
   if (id.empty()) {
-    invocation.given.emplace_back(profiler::options::metrics.name, "preset:explain");
+    invocation.given.emplace_back(profiler::options::mode.name, "explain");
+    if (!invocation.has("once") && !profiler::rank_in_environment()) {
+      print_note(
+          "The program runs twice: to time it, and to read its counters. --once runs it once.");
+    }
     const profiler::Job job = run_for_report(service, invocation);
     if (job.progress.collected == 0 && invocation.style == Style::table) return failure;
     if (job.state != profiler::JobState::succeeded) status = failure;
@@ -179,10 +184,8 @@ Command explain_command() {
                   api::get_findings().about.parameters,
                   {"id", std::string(options::command.name)},
                   explain};
-  for (const auto& option : options::all_of({options::for_launches(),
-                                             {options::invocation},
-                                             options::for_replay(),
-                                             options::of_every_mode()})) {
+  for (const auto& option :
+       options::all_of({profiler::mode_named("explain").options, options::of_every_mode()})) {
     command.parameters.push_back(option.parameter);
   }
   return command;

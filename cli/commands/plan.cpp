@@ -28,6 +28,14 @@ void print_plan(const api::PassPlan& plan) {
   for (const translator::Resolution& name : plan.left_out) {
     print_field("left out", fmt::format("{}: {}", name.input, name.reason));
   }
+  if (!plan.costs.empty()) {
+    fmt::print("\n");
+    Table table({"way", ">ms a launch", "note"});
+    for (const profiler::Cost& cost : plan.costs) {
+      table.add({cost.flags, fmt::format("{:.3g}", cost.ms_per_launch), cost.note});
+    }
+    table.print();
+  }
   int number = 0;
   for (const catalog::PassGroup& group : plan.groups) {
     const bool is_apart = plan.runs > 1 && group.scope == catalog::Scope::device;

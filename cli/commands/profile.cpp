@@ -20,13 +20,30 @@ std::string progress_text(const Job& job) {
   return fmt::format("Profiling{}: {} of {} collected", run, progress.collected, progress.rows);
 }
 
+// Empty until the launches so far show that the job is slow.
+std::string advice_on_speed(const Job& job, std::chrono::duration<double> since_first_row) {
+  const auto faster_way = profiler::mode_of(job.request).faster_way;
+  if (faster_way == nullptr || since_first_row.count() < 2 || job.progress.rows < 20) return {};
+  const std::string way = faster_way(job.request, job.passes.value_or(1));
+  const double each_ms = 1e3 * since_first_row.count() / static_cast<double>(job.progress.rows);
+  return way.empty() ? way : fmt::format("A launch is taking {:.1f} ms. {}", each_ms, way);
+}
+
 Job run_with_progress(api::Service& service, const api::Arguments& request,
                       profiler::Streams streams, std::optional<RowFollower>& follower,
                       profiler::ProblemReport& problems) {
   using Clock = std::chrono::steady_clock;
   const auto quiet_until = Clock::now() + std::chrono::seconds(2);
   ProgressLine line;
+  auto first_row_at = Clock::now();
+  bool has_advised = false;
   const auto on_progress = [&](const Job& job) {
+    if (job.progress.rows == 0) first_row_at = Clock::now();
+    if (const auto advice = advice_on_speed(job, Clock::now() - first_row_at);
+        !advice.empty() && !job.finished() && !std::exchange(has_advised, true)) {
+      line.show("");
+      print_note(advice);
+    }
     if (Clock::now() > quiet_until && problems.has_news(job)) {
       line.show("");
       problems.print_warnings(job);

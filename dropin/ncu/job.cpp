@@ -4,6 +4,8 @@
 #include <re2/re2.h>
 
 #include "profiler/mode.hpp"
+#include "profiler/rank.hpp"
+#include "results/columns/metric_name.hpp"
 #include "translator/names/ncu_names.hpp"
 #include "translator/names/outside_names.hpp"
 
@@ -47,6 +49,25 @@ void add_filter(const Arguments& arguments, profiler::JobRequest& request) {
       arguments.value_of("--kernel-name-base") + arguments.value_of("--kernel-regex-base");
   request.set(options::kernels, pattern_for(filter));
   request.set(options::kernel_name_base, enum_named<NameBase>(base).value_or(NameBase::function));
+}
+
+// "NAME/" is a pushed range and "NAME" a started one, of any domain here.
+std::string pattern_for_ranges(const Arguments& arguments) {
+  static const RE2 one_range(R"((?:regex:)?(?:[^@]*@)?([^/,\[\]@\\]+)/?)");
+  std::string pattern;
+  for (const Option& option : arguments.options) {
+    if (!option.is("--nvtx-include")) continue;
+    const bool is_regex = option.value.starts_with("regex:");
+    std::string name;
+    if (!RE2::FullMatch(option.value, one_range, &name) ||
+        (!is_regex && (name == "*" || name == "+"))) {
+      throw invalid_arguments(
+          fmt::format("--nvtx-include takes one range here, as NAME/ or regex:PATTERN/, not {}.",
+                      quoted_excerpt(option.value)));
+    }
+    pattern += (pattern.empty() ? "^(" : "|^(") + (is_regex ? name : RE2::QuoteMeta(name)) + ")$";
+  }
+  return pattern;
 }
 
 std::locale users_locale() try { return std::locale(""); } catch (const std::runtime_error&) {
@@ -100,11 +121,33 @@ class ValueChooser {
         shown.items.push_back({by_name ? column->name : item.labels.front(), column->name});
         shown.title = section.titles.front();
         values_.metrics.push_back(column->name);
-      } else if (target_.catalog.chips_with(item.metrics.front()).empty()) {
+        add_to_raw_page(column->name);
+      } else if (target_.catalog.chips_with(item.metrics.front()).empty() &&
+                 !is_of_later_chip(item)) {
         left_out_.push_back(item.labels.front());
       }
     }
     if (!shown.items.empty()) values_.sections.push_back(std::move(shown));
+    for (const std::string& name : section.also) {
+      for (const auto& column : translator::meaning_of(target_, name).columns)
+        add_to_raw_page(column.expression);
+    }
+  }
+
+  bool is_of_later_chip(const NcuSection::Item& item) const {
+    return item.metrics.front() == "launch__preferred_cluster_size" &&
+           !target_.chip.starts_with("GB");
+  }
+
+  // There, a metric comes with its other roll-ups, which cost no pass.
+  void add_to_raw_page(const std::string& name) {
+    const results::MetricName parts(name);
+    if (arguments_.value_of("--page") != "raw" || parts.rollup.empty()) return;
+    for (const char* rollup : {".avg", ".max", ".min", ".sum"}) {
+      const std::string other = parts.base + rollup + parts.form;
+      const bool is_wanted = rollup == parts.rollup || !arguments_.has("--disable-extra-suffixes");
+      if (is_wanted && target_.collects(other)) values_.metrics.push_back(other);
+    }
   }
 
   // ncu takes a base name as all its roll-ups.
@@ -138,6 +181,7 @@ class ValueChooser {
       for (const auto& column :
            translator_.columns(target_.chip, {name + suffix}, {}, profiler::kernel_mode().traits)) {
         named_.insert(column.name);
+        if (column.name == column.expression) add_to_raw_page(column.name);
       }
     }
   }
@@ -145,10 +189,17 @@ class ValueChooser {
   // ncu's raw page has these whatever was asked for.
   void add_what_is_free(const profiler::Device& device) {
     for (const translator::OutsideName& each : translator::outside_names()) {
-      const bool is_known =
-          each.name.starts_with("launch__") || device.attributes.contains(each.name);
+      const bool is_known = each.name.starts_with("launch__") ||
+                            each.name.find("__maximum_warps_") != std::string::npos ||
+                            device.attributes.contains(each.name);
       if (is_known && each.is_given_in(target_.mode)) values_.metrics.push_back(each.name);
     }
+    std::vector<std::string> counters = translator::counters_in(translator_.columns(
+        target_.chip, values_.metrics, values_.renamed, profiler::kernel_mode().traits));
+    const int passes = std::max(1, target_.catalog.passes(target_.chip, counters));
+    counters.emplace_back("gpu__time_duration.sum");
+    if (target_.catalog.passes(target_.chip, counters) == passes)
+      values_.metrics.push_back(counters.back());
   }
 
   const Arguments& arguments_;
@@ -172,11 +223,14 @@ profiler::JobRequest request_for(const Arguments& arguments) {
   if (arguments.has("--launch-skip")) request.set(options::launch_skip, number("--launch-skip", 0));
   if (arguments.has("--devices"))
     request.set(options::device, static_cast<int>(number("--devices", 0)));
+  // A rank's passes would rotate, and leave no row for a launch.
+  if (profiler::rank_in_environment()) request.set(options::replay, profiler::Replay::none);
   if (const auto replay = enum_named<profiler::Replay>(arguments.value_of("--replay-mode")))
     request.set(options::replay, *replay);
   request.set(options::profile_from_start, !is_off(arguments.value_of("--profile-from-start")));
   request.set(options::flush_cache, arguments.value_of("--cache-control") != "none");
   add_filter(arguments, request);
+  if (arguments.has("--nvtx-include")) request.set(options::ranges, pattern_for_ranges(arguments));
   return request;
 }
 

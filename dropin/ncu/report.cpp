@@ -130,7 +130,10 @@ class Report {
     const double largest = std::max(largest_[place->second], std::ranges::max(numbers));
     const BaseUnit unit = printed_unit(column, layout_.scales ? largest : 0);
     cells = {unit.name};
-    for (const double number : numbers) cells.push_back(number_text(number, unit));
+    for (const double number : numbers) {
+      const std::string word = printed_word(column.expression, number);
+      cells.push_back(word.empty() ? number_text(number, unit) : word);
+    }
     return cells;
   }
 

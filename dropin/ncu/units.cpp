@@ -35,9 +35,22 @@ BaseUnit base_unit(const std::string& printed) {
   return unit.name == "second" ? BaseUnit{"nanosecond", std::round(unit.factor * 1e9)} : unit;
 }
 
+std::string printed_word(const std::string& metric, double value) {
+  static const std::map<std::string, std::vector<std::string>> words{
+      {"launch__func_cache_config",
+       {"CachePreferNone", "CachePreferShared", "CachePreferL1", "CachePreferEqual"}},
+      {"launch__cluster_scheduling_policy",
+       {"PolicyDefault", "PolicySpread", "PolicyLoadBalancing"}}};
+  if (metric == "launch__tpc_enabled") return "all";
+  const auto its = words.find(metric);
+  if (its == words.end() || value < 0 || value >= static_cast<double>(its->second.size()))
+    return {};
+  return its->second[static_cast<std::size_t>(value)];
+}
+
 BaseUnit printed_unit(const translator::Column& column, double largest) {
   static const RE2 without_unit(
-      R"(launch__(block_size|grid_\w+|cluster_size)|smsp__issue_active\.\w+\.per_cycle\w+)"
+      R"(launch__(block_size|grid_\w+|cluster_size|cluster_dim_.|stack_size)|smsp__issue_active\.\w+\.per_cycle\w+)"
       R"(|smsp__thread_inst_executed\w*\.ratio|device__.*)");
   static const std::array<std::pair<RE2, const char*>, 13> words{
       {{R"(\w*(wavefront|bank_conflict|bank_access)|^l1tex_request$)", ""},
@@ -54,6 +67,8 @@ BaseUnit printed_unit(const translator::Column& column, double largest) {
        {"^/.*", ""},
        {"/$", ""}}};
   if (RE2::FullMatch(column.expression, without_unit)) return {};
+  if (column.expression.starts_with("launch__block_dim_")) return {"block"};
+  if (column.expression == "launch__sm_count") return {"SM"};
   std::string name = column.unit;
   for (const auto& [ours, theirs] : words) RE2::GlobalReplace(&name, ours, theirs);
 

@@ -17,4 +17,7 @@ BaseUnit base_unit(const std::string& printed);
 // "Gbyte/s".
 BaseUnit printed_unit(const translator::Column& column, double largest = 0);
 
+// What ncu prints for a value that stands for a word. Empty for any other.
+std::string printed_word(const std::string& metric, double value);
+
 }  // namespace counterbook::ncu

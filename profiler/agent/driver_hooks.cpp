@@ -39,7 +39,7 @@ void DriverHooks::add(Ids ids, const Hook& hook) {
 }
 
 void DriverHooks::on_resource(CUpti_CallbackId id, ResourceHandler handler) {
-  resource_handlers_[id] = std::move(handler);
+  resource_handlers_[id].push_back(std::move(handler));
   CUPTI_CALL(cuptiEnableCallback, 1, subscriber_, CUPTI_CB_DOMAIN_RESOURCE, id);
 }
 
@@ -77,8 +77,10 @@ void CUPTIAPI DriverHooks::dispatch(void* hooks, CUpti_CallbackDomain domain, CU
                                     const void* data) {
   auto& self = *static_cast<DriverHooks*>(hooks);
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
-    self.link_.attempt(
-        [&] { self.resource_handlers_.at(id)(*static_cast<const CUpti_ResourceData*>(data)); });
+    self.link_.attempt([&] {
+      for (const ResourceHandler& handler : self.resource_handlers_.at(id))
+        handler(*static_cast<const CUpti_ResourceData*>(data));
+    });
   } else if (trial_graph != nullptr) {
     if (id == CALL(cuGraphLaunch)) substitute_graph(*static_cast<const Call*>(data), trial_graph);
   } else if (!in_handler) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <mutex>
 #include <shared_mutex>
+#include <span>
 #include <unordered_map>
 
 #include "profiler/agent/job_link.hpp"
@@ -22,6 +23,11 @@ const Params& arguments(const Call& call) {
 
 inline CUresult& result_of(const Call& call) {
   return *static_cast<CUresult*>(call.functionReturnValue);
+}
+
+inline std::span<const std::uint8_t> cubin_of(const CUpti_ResourceData& resource) {
+  const auto& module = *static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
+  return {reinterpret_cast<const std::uint8_t*>(module.pCubin), module.cubinSize};
 }
 
 // Runs handlers on the program's driver calls, one thread at a time. The driver calls that a
@@ -49,7 +55,7 @@ class DriverHooks {
         }});
   }
 
-  // The handler runs without the lock.
+  // Handlers run without the lock, in the order in which they were added.
   void on_resource(CUpti_CallbackId id, ResourceHandler handler);
 
   // Runs `work` like a handler. It does nothing on a thread that is in one.
@@ -72,7 +78,7 @@ class DriverHooks {
   JobLink& link_;
   CUpti_SubscriberHandle subscriber_ = nullptr;
   std::unordered_map<CUpti_CallbackId, Hook> hooks_;
-  std::unordered_map<CUpti_CallbackId, ResourceHandler> resource_handlers_;
+  std::unordered_map<CUpti_CallbackId, std::vector<ResourceHandler>> resource_handlers_;
   std::vector<bool> is_gated_ = std::vector<bool>(CUPTI_DRIVER_TRACE_CBID_SIZE);
   std::mutex mutex_;
 };

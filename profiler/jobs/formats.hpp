@@ -34,7 +34,7 @@ inline JobRequest stored_request(const Json& stored) {
 STORED(Progress, run, runs, rows, collected)
 STORED(Process, pid, command, rank)
 STORED(JobStatus, progress, pid, processes, exit_code, signal, warnings, error, cupti_version,
-       passes, complete)
+       passes, replay, complete)
 STORED(Collection, metrics, device_level, passes)
 STORED(JobPlan, mode, device, columns, inputs, collections, replay, flushes_cache, cupti_path,
        version, obstacle, imported_from, has_only_summaries, has_ranks)

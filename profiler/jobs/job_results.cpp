@@ -1,5 +1,7 @@
 #include "profiler/jobs/job_results.hpp"
 
+#include <algorithm>
+
 #include "profiler/mode.hpp"
 
 namespace counterbook::profiler {
@@ -15,8 +17,9 @@ results::Conditions conditions_of(const Job& job, const JobPlan& plan, const Mod
       .counterbook_version = plan.version,
       .passes = job.passes.value_or(plan.passes()),
       .runs = job.progress.runs,
-      .replay = plan.replay,
-      .flush_cache = job.request.get(options::flush_cache) || plan.flushes_cache,
+      .replay = job.replay.value_or(plan.replay),
+      .flush_cache =
+          job.request.get(options::flush_cache) || plan.flushes_cache || job.replay == "kernel",
       .could_replay = mode.takes(options::replay.name) && plan.imported_from.empty(),
       .imported_from = plan.imported_from};
   const auto clock = plan.device.attributes.find("device__attribute_clock_rate");
@@ -26,7 +29,8 @@ results::Conditions conditions_of(const Job& job, const JobPlan& plan, const Mod
 
 bool selects_all(const JobRequest& request) {
   return request.get(options::kernels).empty() && request.get(options::launch_skip) == 0 &&
-         !request.get(options::launch_count);
+         !request.get(options::launch_count) && request.get(options::ranges).empty() &&
+         !request.get(options::launches_per_shape);
 }
 
 void add_rank_and_host(results::Grouping& by) {
@@ -40,6 +44,12 @@ void add_rank_and_host(results::Grouping& by) {
 
 std::vector<results::Grouping> groupings_of(const JobPlan& plan) {
   std::vector<results::Grouping> all = mode_named(plan.mode).groupings;
+  // A launch has only one pass of its own.
+  if (plan.replay == "rotate") {
+    std::erase_if(
+        all, [](const auto& by) { return !by.summarises && by.series == results::launch_series; });
+    std::ranges::stable_partition(all, [](const auto& by) { return by.name == "shape"; });
+  }
   if (plan.has_ranks) std::ranges::for_each(all, add_rank_and_host);
   if (!plan.has_only_summaries) return all;
   std::erase_if(all, [](const auto& by) { return !by.summarises || !by.apart.empty(); });

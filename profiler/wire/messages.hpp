@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,13 @@
 namespace counterbook::profiler::wire {
 
 using Dimensions = std::array<std::int64_t, 3>;
+
+// Names a kernel with its grid, block and dynamic shared memory.
+inline std::string shape_name(const std::string& symbol, const Dimensions& grid,
+                              const Dimensions& block, std::int64_t dynamic_shared) {
+  return Json{symbol, grid, block, dynamic_shared}.dump(-1, ' ', false,
+                                                        Json::error_handler_t::replace);
+}
 
 // An agent's first message. The answer is Settings.
 struct Hello {
@@ -47,16 +55,19 @@ struct Settings {
   std::string turns_path;
   std::vector<std::string> metrics;
   bool device_level = false;
-  std::string replay;           // "none", "kernel" or "application"
+  std::string replay;           // "none", "kernel", "application" or "rotate"
   int pass = 0;                 // under application replay, the one that this run collects
   std::size_t most_ranges = 0;  // in a batch
   bool sees_ranges = false;
   bool only_in_ranges = false;  // launches outside every NVTX range are not selected
+  bool runs_as_is = false;      // no launch is serialised or reported, and graphs run whole
+  bool wants_launch_facts = false;
+  std::vector<std::string> shapes;  // if any, only these are selected: see shape_name()
   JobRequest request;
   Json of_mode;  // what only this mode's agent needs
   WIRE_MESSAGE(Settings, run, mode, device_uuid, chip, cupti_path, shared_state_path, turns_path,
                metrics, device_level, replay, pass, most_ranges, sees_ranges, only_in_ranges,
-               request, of_mode)
+               runs_as_is, wants_launch_facts, shapes, request, of_mode)
 };
 
 // Comes before a function's first launch. The answer is a KernelMatch.
@@ -73,8 +84,20 @@ struct Kernel {
 
 struct KernelMatch {
   bool matches = false;    // the job's kernel pattern
-  bool is_spared = false;  // it talks to other ranks, so no graph that holds it is measured whole
+  bool is_spared = false;  // it talks to other ranks, so it may not run alone or twice
   WIRE_MESSAGE(KernelMatch, matches, is_spared)
+};
+
+// Asks what the job makes of an NVTX range. The answer is a RangeMatch.
+struct RangeName {
+  std::string name;
+  WIRE_MESSAGE(RangeName, name)
+};
+
+struct RangeMatch {
+  bool matches = false;     // the job's `ranges`
+  std::string common_name;  // without running numbers, so that its repeats share it
+  WIRE_MESSAGE(RangeMatch, matches, common_name)
 };
 
 // The id of a launch that the job did not select.
@@ -95,8 +118,16 @@ struct Launch {
   std::int64_t correlation = 0;           // CUPTI's id of the API call
   int resident_blocks = 0;                // that fit an SM, if the driver says
   int green_sms = 0;                      // in a green context, its SMs
+  std::int64_t shape = 0;                 // counts a process's shapes from 0
+  std::map<std::string, double> facts;    // more launch metrics, if the Settings want them
   WIRE_MESSAGE(Launch, id, kernel, context, stream, grid, block, cluster, dynamic_shared,
-               nvtx_ranges, invocation, correlation, resident_blocks, green_sms)
+               nvtx_ranges, invocation, correlation, resident_blocks, green_sms, shape, facts)
+};
+
+// How often the program launched each shape, measured or not. Sent at the end.
+struct ShapeCounts {
+  std::vector<std::int64_t> launches;  // by Launch::shape
+  WIRE_MESSAGE(ShapeCounts, launches)
 };
 
 // Says how counters are being collected.
@@ -107,11 +138,43 @@ struct Session {
   WIRE_MESSAGE(Session, cupti_path, cupti_version, passes)
 };
 
-// The blob is a counter image with one range for each of the launches.
+// The blob is a counter image with one range for each of the launches. Under rotation it holds one
+// pass.
 struct Batch {
   std::vector<std::int64_t> launches;
   int next_pass = 0;  // 0 when the image holds every pass
-  WIRE_MESSAGE(Batch, launches, next_pass)
+  int pass = 0;       // under rotation
+  WIRE_MESSAGE(Batch, launches, next_pass, pass)
+};
+
+// Asks for a schedule that has a rotation's witnesses in every pass. The answer is a Schedule.
+struct ScheduleWanted {
+  std::string cupti_path;
+  WIRE_MESSAGE(ScheduleWanted, cupti_path)
+};
+
+// The blob is its config image.
+struct Schedule {
+  int passes = 0;
+  WIRE_MESSAGE(Schedule, passes)
+};
+
+// The answer is a Rotation.
+struct RotationWanted {
+  int pass = 0;  // the next
+  WIRE_MESSAGE(RotationWanted, pass)
+};
+
+// What the shapes that were measured since the last answer still lack.
+struct Rotation {
+  struct Need {
+    std::int64_t shape = 0;
+    std::vector<int> passes;  // none once it has its values
+    int launches = 1;         // in each of them, because its launches do several kinds of work
+    NLOHMANN_DEFINE_TYPE_INTRUSIVE(Need, shape, passes, launches)
+  };
+  std::vector<Need> needs;
+  WIRE_MESSAGE(Rotation, needs)
 };
 
 // Under application replay, asks for the Batch that began with this launch in the run before.

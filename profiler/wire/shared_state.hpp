@@ -26,6 +26,7 @@ class SharedState {
     std::atomic<std::int64_t> enabled;    // of those, while profiling was on
     std::atomic<std::int64_t> matched;    // of those, of a kernel that fits the pattern
     std::atomic<bool> stop_requested;
+    std::atomic<bool> is_held;  // a process that starts CUDA waits meanwhile
     std::atomic<Awaited> awaited;
   };
 

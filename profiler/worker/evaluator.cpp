@@ -8,6 +8,7 @@
 #include "base/process/spawn.hpp"
 #include "catalog/counter_image.hpp"
 #include "catalog/counter_sum.hpp"
+#include "catalog/pass_configs.hpp"
 #include "profiler/tools.hpp"
 #include "profiler/worker/run/program.hpp"
 #include "results/store/row_store.hpp"
@@ -25,7 +26,13 @@ struct Evaluate {
 
 struct AddToSums {
   std::vector<std::vector<std::int64_t>> sums;
-  WIRE_MESSAGE(AddToSums, sums)
+  bool are_means = false;
+  WIRE_MESSAGE(AddToSums, sums, are_means)
+};
+
+struct Witnesses {
+  std::vector<std::vector<std::string>> witnesses;
+  WIRE_MESSAGE(Witnesses, witnesses)
 };
 
 struct TakeSum {
@@ -53,10 +60,12 @@ class EvaluationServer {
     const wire::Bytes& image = request.blob;
     std::vector<double> values;
     if (request.is<AddToSums>()) {
-      const auto sums = request.as<AddToSums>().sums;
+      const auto [sums, are_means] = request.as<AddToSums>();
       for (std::size_t range = 0; range < sums.size(); ++range) {
-        for (const auto sum : sums[range])
-          sums_.try_emplace(sum, image).first->second.add(image, range);
+        for (const auto id : sums[range]) {
+          catalog::CounterSum& sum = sums_.try_emplace(id, image).first->second;
+          are_means ? sum.add_to_mean(image, range) : sum.add(image, range);
+        }
       }
     } else {
       for (const std::size_t range : request.as<Evaluate>().ranges) {
@@ -70,6 +79,14 @@ class EvaluationServer {
   catalog::ImageEvaluator evaluator_;
   std::map<std::int64_t, catalog::CounterSum> sums_;
 };
+
+std::vector<double> values_in(const wire::Frame& reply) {
+  std::vector<double> values(reply.as<Values>().count);
+  if (!values.empty()) std::memcpy(values.data(), reply.blob.data(), reply.blob.size());
+  std::ranges::replace_if(
+      values, [](double value) { return !std::isfinite(value); }, results::no_value);
+  return values;
+}
 
 }  // namespace
 
@@ -95,7 +112,7 @@ Evaluator::~Evaluator() {
 }
 
 template <typename Message>
-std::vector<double> Evaluator::ask(const Message& message, const wire::Bytes& blob) {
+wire::Frame Evaluator::ask(const Message& message, const wire::Bytes& blob) {
   wire::Frame reply;
   try {
     reply = channel_->ask(message, blob);
@@ -104,16 +121,12 @@ std::vector<double> Evaluator::ask(const Message& message, const wire::Bytes& bl
         {"evaluation_failed", "CUPTI crashed or hung while it read the counters.", fix_for_damage});
   }
   if (reply.is<wire::Failure>()) throw ProblemError(reply.as<wire::Failure>().problem);
-  std::vector<double> values(reply.as<Values>().count);
-  if (!values.empty()) std::memcpy(values.data(), reply.blob.data(), reply.blob.size());
-  std::ranges::replace_if(
-      values, [](double value) { return !std::isfinite(value); }, results::no_value);
-  return values;
+  return reply;
 }
 
 std::vector<double> Evaluator::evaluate(const wire::Bytes& image,
                                         const std::vector<std::size_t>& ranges) {
-  return ask(Evaluate{ranges}, image);
+  return values_in(ask(Evaluate{ranges}, image));
 }
 
 void Evaluator::add_to_sums(const wire::Bytes& image,
@@ -121,14 +134,30 @@ void Evaluator::add_to_sums(const wire::Bytes& image,
   ask(AddToSums{sums}, image);
 }
 
-std::vector<double> Evaluator::take_sum(std::int64_t sum) { return ask(TakeSum{sum}); }
+std::vector<double> Evaluator::take_sum(std::int64_t sum) { return values_in(ask(TakeSum{sum})); }
+
+void Evaluator::add_to_means(const wire::Bytes& image,
+                             const std::vector<std::vector<std::int64_t>>& means) {
+  ask(AddToSums{means, true}, image);
+}
+
+wire::Frame Evaluator::witnessed_passes(const std::vector<std::vector<std::string>>& witnesses) {
+  return ask(Witnesses{witnesses});
+}
 
 void serve_evaluations() {
   wire::Channel channel{Descriptor(STDIN_FILENO)};
   std::optional<wire::Frame> request = channel.receive();
   try {
-    EvaluationServer server(request.value().as<Evaluator::Setup>());
+    const auto setup = request.value().as<Evaluator::Setup>();
+    EvaluationServer server(setup);
     while ((request = channel.receive())) {
+      if (request->is<Witnesses>()) {
+        const auto [image, passes] = catalog::witnessed_passes(setup.chip, setup.metrics,
+                                                               request->as<Witnesses>().witnesses);
+        channel.send(wire::Schedule{passes}, image);
+        continue;
+      }
       const std::vector<double> values = server.answer(*request);
       const auto* bytes = reinterpret_cast<const std::uint8_t*>(values.data());
       channel.send(Values{values.size()}, {bytes, bytes + values.size() * sizeof(double)});

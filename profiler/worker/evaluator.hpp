@@ -33,11 +33,16 @@ class Evaluator {
 
   // Adds each range's raw counters to the sums named for it, so that a sum's ratios come out right.
   void add_to_sums(const wire::Bytes& image, const std::vector<std::vector<std::int64_t>>& sums);
+  // The same for means, in which each counter is taken over the ranges that hold it.
+  void add_to_means(const wire::Bytes& image, const std::vector<std::vector<std::int64_t>>& means);
   std::vector<double> take_sum(std::int64_t sum);
+
+  // A Schedule: see catalog::witnessed_passes().
+  wire::Frame witnessed_passes(const std::vector<std::vector<std::string>>& witnesses);
 
  private:
   template <typename Message>
-  std::vector<double> ask(const Message& message, const wire::Bytes& blob = {});
+  wire::Frame ask(const Message& message, const wire::Bytes& blob = {});
 
   pid_t pid_ = 0;
   std::optional<wire::Channel> channel_;

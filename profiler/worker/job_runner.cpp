@@ -53,6 +53,7 @@ LaunchCounts run_until_collected(const WorkOrder& order, JobTracker& tracker, Jo
     job.warn(fmt::format("The GPU was shared with {}, which may have slowed this one.",
                          described(*holder)));
   }
+  job.status.replay = job.plan.replay;
   const WorkerPart part = worker_part(job.plan.mode);
   const auto recorder = part.make_recorder(job);
   const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);

@@ -46,6 +46,12 @@ Problem why_nothing_was_measured(const JobContext& job, const LaunchCounts& coun
     return because("the program launched no kernel that could be seen",
                    "Check that it does not stop early, and that it was built for this GPU.");
   }
+  if (counts.matched == 0 && !request.get(options::ranges).empty()) {
+    return because(fmt::format("no{} kernel was launched inside a range that matches {:.200?}",
+                               request.get(options::kernels).empty() ? "" : " matching",
+                               request.get(options::ranges)),
+                   "The mode trace, by range, lists the ranges' names.");
+  }
   if (counts.matched == 0 && request.get(options::invocation)) {
     return because(fmt::format("no{} kernel was launched {} times",
                                request.get(options::kernels).empty() ? "" : " matching",

@@ -129,7 +129,7 @@ std::vector<Tool> tools_for(bool allows_profiling) {
   if (!allows_profiling) return tools;
   tools.insert(tools.end(), {{api::submit_job(),
                               "It waits for the end, and gives each kernel's overall values. With "
-                              "`metrics` [\"preset:explain\"], `explain` can check every rule.",
+                              "`mode` \"explain\", the tool `explain` can check every rule.",
                               {},
                               {{"timeout_s", 600}}},
                              {api::get_findings(), "It takes the id of a job from `profile`."},

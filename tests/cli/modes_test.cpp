@@ -20,7 +20,7 @@ TEST_CASE("Mode source prints each kernel by line, opcode or instruction") {
   const std::string lines = counterbook({"profile", "--mode", "source", "--cwd", source_dir()},
                                         playing("source_filtered"))
                                 .out;
-  CHECK_THAT(lines, StartsWith("dot(float const*, float const*, float*)\n"));
+  CHECK_THAT(lines, StartsWith("dot\n"));
   // The third value is divergent_branches: the first warp of each of 20 blocks splits there.
   CHECK_THAT(lines_with(lines, "threadIdx.x == 0").at(0),
              Matches(R"(  dot.cu( +\d+){3} +20 +0 +0 +if \(threadIdx.x == 0\) \{)"));

@@ -85,11 +85,25 @@ TEST_CASE_METHOD(Ranks, "A job that comes between two ranks waits until both hav
 
 TEST_CASE_METHOD(Ranks, "A rank is replayed only on request") {
   const Words two_passes{"-m", "dram__bytes_read.sum"};
-  CHECK_THAT(run(profile(1, two_passes), as_rank(0, 2)).err,
-             ContainsSubstring("a rank is not replayed unless you ask"));
-  CHECK(is_empty(work.path()));
+  run(profile(1, two_passes), as_rank(0, 2));
+  CHECK(ask({"results", "1"})["conditions"]["replay"] == "rotate");
   run(profile(1, joined(two_passes, {"--replay", "kernel"})), as_rank(0, 2));
-  CHECK(ask({"results", "1"})["conditions"]["replay"] == "kernel");
+  CHECK(ask({"results", "2"})["conditions"]["replay"] == "kernel");
+}
+
+TEST_CASE_METHOD(Ranks, "A rank of nvprof or ncu keeps to one pass, unless it is asked to replay") {
+  const auto said_by = [&](const Words& words) {
+    const Words command = joined(joined({counterbook_path()}, words), {"true"});
+    const Outcome outcome = run(command, as_rank(0, 2));
+    return outcome.out + outcome.err;
+  };
+  const std::string names = "dram__bytes_read.sum,smsp__sass_inst_executed.sum";
+  CHECK_THAT(said_by({"ncu", "--metrics", names}), ContainsSubstring("2 passes"));
+  said_by({"ncu", "--metrics", names, "--replay-mode", "kernel"});
+  CHECK(ask({"job", "1"})["replay"] == "kernel");
+  CHECK_THAT(said_by({"nvprof", "--metrics", "dram_read_bytes,branch_efficiency"}),
+             ContainsSubstring("a rank's default"));
+  CHECK(ask({"job", "2"})["replay"] == "none");
 }
 
 TEST_CASE_METHOD(Ranks,

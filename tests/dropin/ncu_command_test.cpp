@@ -70,6 +70,19 @@ TEST_CASE_METHOD(Ncu,
                                 "sm__cycles_active.min", "sm__cycles_active.sum"});
 }
 
+TEST_CASE("ncu's --nvtx-include selects by one range's name, and refuses a stack") {
+  const auto selects_range = [](const std::string& filter, const std::string& name) {
+    const ncu::Arguments arguments(Words{"--nvtx-include", filter, "--nvtx-include", "other"});
+    return profiler::KernelPattern(ncu::request_for(arguments)).matches_range(name);
+  };
+  CHECK(selects_range("a.b/", "a.b"));
+  CHECK(selects_range("a.b/", "other"));
+  CHECK_FALSE(selects_range("a.b/", "axb"));
+  CHECK_FALSE(selects_range("Domain@step/", "step 1"));
+  CHECK(selects_range("regex:step.*/", "step 1"));
+  CHECK_THROWS_AS(selects_range("outer/inner", ""), Error);
+}
+
 TEST_CASE_METHOD(Ncu, "ncu's flags work, warn or are refused, also through a link") {
   const ScratchDir folder;
   create_symlink(counterbook_path(), folder.path() / "ncu");

@@ -49,7 +49,7 @@ TEST_CASE("ncu's flags are kept where they work, however they are written") {
             .counterbook_command ==
         "srun counterbook ncu --section SpeedOfLight -c10 --launch-skip=2 --profile-from off --csv "
         "--cache-control none --clock-control=none python a.py -c 3 > o");
-  CHECK(rewritten("ncu --nvtx-include a/ ./app").counterbook_command == "counterbook ncu ./app");
+  CHECK(rewritten("ncu --nvtx-exclude a/ ./app").counterbook_command == "counterbook ncu ./app");
 }
 
 TEST_CASE("a name that no chip has is left out of both commands, with a warning") {

@@ -169,7 +169,8 @@ Answers other_memory() {
       {"global_atomics", "l2_global_atomic_store_bytes", per_thread(3 * word)},
       {"global_atomics", "l2_global_reduction_bytes", per_thread(4 * word)},
       {"global_atomics", bytes_at("atomic_throughput"), per_thread(7 * word)},
-      {"local_array", "local_hit_rate", exactly(100)},
+      // The two stores miss in an emptied cache, and the three loads hit what they wrote.
+      {"local_array", "local_hit_rate", exactly(100.0 * 3 / (3 + 2))},
       {"local_array", "tex_cache_hit_rate", exactly(100.0 * 3 / (3 + 2))},
       {"local_array", "local_memory_overhead", about(100, 0.02)},
       {"texture_loads", "inst_executed_tex_ops", per_warp(1)},

@@ -3,27 +3,15 @@
 using namespace counterbook;
 using namespace counterbook::testing;
 
-namespace {
-
-Json kernel_named(const Json& kernels, const std::string& short_name) {
-  for (const Json& kernel : kernels) {
-    if (kernel.at("short_name") == short_name) return kernel;
-  }
-  FAIL("no kernel is " << short_name);
-  return {};
-}
-
-}  // namespace
-
-TEST_CASE("explain: a planted cause comes first, and mending it gains what was said", "[live]") {
-  const Profile profile = Gpu::live().succeed(
-      "causes", {{"command", {program("causes")}}, {"metrics", {"preset:explain"}}});
+GPU_TEST("explain: a planted cause comes first, and mending it gains what was said") {
+  const Profile profile =
+      gpu.succeed("causes", {{"command", {program("causes")}}, {"mode", "explain"}});
   const Json kernels = profile.server->get(path_of(profile.job) + "/findings").json().at("kernels");
   for (const std::string rule :
        {"uncoalesced_access", "bank_conflicts", "local_memory", "divergence", "fp64_use",
         "atomic_contention", "barrier_wait", "small_grid", "tail_effect", "low_occupancy"}) {
-    const Json planted = kernel_named(kernels, rule + "<0>");
-    const Json mended = kernel_named(kernels, rule + "<1>");
+    const Json planted = row_named(kernels, rule + "<0>");
+    const Json mended = row_named(kernels, rule + "<1>");
     CAPTURE(planted, mended);
     for (const Json& finding : mended.at("findings")) CHECK(finding.at("rule") != rule);
 
@@ -36,4 +24,29 @@ TEST_CASE("explain: a planted cause comes first, and mending it gains what was s
       CHECK(gained <= said.get<double>() * 2);
     }
   }
+}
+
+GPU_TEST("explain: a loop's kernels are rotated, and timed over all their launches") {
+  const Profile profile =
+      gpu.succeed("explain_loop", {{"command", {program("repeats"), "300"}}, {"mode", "explain"}});
+  CHECK(profile.job["progress"]["runs"] == 2);
+  CHECK(profile.results()["conditions"]["replay"] == "rotate");
+  const Json kernels = profile.server->get(path_of(profile.job) + "/findings").json().at("kernels");
+  const Json varied = row_named(kernels, "varied");
+  CHECK(varied["launches"] == 600);
+  CHECK(varied["range"] == "step N");
+  CHECK(varied["bound"] == "latency");
+  CHECK(row_named(profile.rows("by=kernel"), "varied")["invocations"] < 200);
+}
+
+GPU_TEST("explain: with once, a shape's time is its launches' count times the one measured") {
+  const Profile profile =
+      gpu.succeed("explain_once",
+                  {{"command", {program("repeats"), "30"}}, {"mode", "explain"}, {"once", true}});
+  CHECK(profile.job["progress"]["runs"] == 1);
+  const Json kernels = profile.server->get(path_of(profile.job) + "/findings").json().at("kernels");
+  const Json measured = row_named(profile.rows("by=kernel"), "marked<2>");
+  CHECK(measured["invocations"] == 1);
+  CHECK(row_named(kernels, "marked<2>")["duration"] ==
+        30 * measured["values"]["duration"]["overall"].get<double>());
 }

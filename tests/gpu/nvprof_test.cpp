@@ -192,7 +192,8 @@ TEST_CASE("nvprof: one invocation is all that is measured, under application rep
                                   "::small:9000", "-m", "gld_transactions,flop_count_sp_fma"},
                                  {program("launches"), "10000"});
   INFO(outcome.err);
-  CHECK(lines_with(outcome.out, "seconds").size() > 1);
+  CHECK(lines_with(outcome.out, "seconds").size() == 1);  // of the first run alone
+  CHECK(lines_with(outcome.err, "will be replayed").empty());
   CHECK(CsvLog(outcome.err).averages("gld_transactions") ==
         texts({(1 + 8999 % 97) * 256 * 4 / 32}));
 }

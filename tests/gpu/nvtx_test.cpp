@@ -9,14 +9,6 @@ Json by_range(const std::vector<std::string>& command) {
   return counting_blocks(command, {{"mode", "nvtx"}});
 }
 
-Json row_named(const Json& rows, const std::string& name) {
-  for (const Json& row : rows) {
-    if (row["name"] == name) return row;
-  }
-  FAIL("no row is named " << name);
-  return {};
-}
-
 }  // namespace
 
 GPU_TEST("a range holds the kernels of a thread that it started, and no other thread's") {

@@ -60,7 +60,7 @@ TEST_CASE("a kernel that hangs because it runs alone is named", "[live]") {
   };
   CHECK(eventually(is_named, std::chrono::seconds(9)));
   CHECK(command.running());
-  CHECK(command.err().find("mode trace") != std::string::npos);
+  CHECK(command.err().find("mode survey") != std::string::npos);
   command.signal(SIGTERM);
   command.wait();
 }

@@ -31,8 +31,14 @@ struct Script {
   std::string fault;
   bool is_sampler = false;
 
-  static Script of(std::span<const std::string> arguments) {
-    return {read_recording(arguments.front()), arguments.size() > 1 ? arguments[1] : ""};
+  // Where a sampler was recorded, it is the first agent.
+  static Script of(std::span<const std::string> arguments, bool is_sampler) {
+    Frames frames = read_recording(arguments.front());
+    if (frames.at(0).as<wire::Hello>().command == "sampler") {
+      std::erase_if(
+          frames, [&](const auto& frame) { return (frame.fields.at("agent") == 1) != is_sampler; });
+    }
+    return {std::move(frames), arguments.size() > 1 ? arguments[1] : "", is_sampler};
   }
 };
 
@@ -81,9 +87,9 @@ void send_launches(wire::Channel& channel, wire::Activities recorded, int count)
 // `first` has said Hello.
 void play(Script script, std::unique_ptr<wire::Channel> first, const wire::Settings& settings) {
   auto& [frames, fault, is_sampler] = script;
-  std::map<int, std::unique_ptr<wire::Channel>> channels;
-  channels[1] = std::move(first);
   std::erase_if(frames, [&](const auto& frame) { return frame.fields.at("run") != settings.run; });
+  std::map<int, std::unique_ptr<wire::Channel>> channels;
+  channels[frames.empty() ? 1 : frames.front().fields.at("agent").get<int>()] = std::move(first);
   const auto is_batch = [](const wire::Frame& frame) { return frame.is<wire::Batch>(); };
   auto batches_left = std::ranges::count_if(frames, is_batch);
   int sample_images = 0;
@@ -97,7 +103,7 @@ void play(Script script, std::unique_ptr<wire::Channel> first, const wire::Setti
       send_launches(*channel, frame.as<wire::Activities>(), std::stoi(fault));
       continue;
     }
-    if (frame.is<wire::Session>()) frame.fields["cupti_path"] = settings.cupti_path;
+    if (frame.fields.contains("cupti_path")) frame.fields["cupti_path"] = settings.cupti_path;
     if (is_batch(frame) && --batches_left == 0 && !fault.empty() && !holds) {
       send_spoiled(*channel, frame, fault);
       return;
@@ -106,7 +112,8 @@ void play(Script script, std::unique_ptr<wire::Channel> first, const wire::Setti
     if (holds && frame.is<wire::Goodbye>()) hold(*channel, settings);
     channel->send_bytes(wire::encode(frame));
     if (frame.is<wire::Hello>() || frame.is<wire::Kernel>() ||
-        frame.is<wire::EarlierBatchWanted>()) {
+        frame.is<wire::EarlierBatchWanted>() || frame.is<wire::ScheduleWanted>() ||
+        frame.is<wire::RotationWanted>()) {
       channel->receive();
     }
     if (holds && is_batch(frame)) hold(*channel, settings);
@@ -114,7 +121,7 @@ void play(Script script, std::unique_ptr<wire::Channel> first, const wire::Setti
 }
 
 void play_program(const Words& arguments) {
-  Script script = Script::of(arguments);
+  Script script = Script::of(arguments, false);
   auto channel = connect();
   auto hello = script.frames.front().as<wire::Hello>().with_own_rank();
   if (hello.ranks > 0) hello.pid = getpid();  // several may play one recording
@@ -129,9 +136,7 @@ void play_sampler() {
   const auto player = std::ranges::find_if(
       command, [](const std::string& word) { return word.ends_with("/play_recording"); });
   if (command.end() - player < 2) throw std::runtime_error("the job's command plays nothing");
-  Script script = Script::of({player + 1, command.end()});
-  script.is_sampler = true;
-  play(std::move(script), std::move(channel), settings);
+  play(Script::of({player + 1, command.end()}, true), std::move(channel), settings);
 }
 
 }  // namespace

@@ -62,11 +62,12 @@ class FakeSession : public CounterSession {
 
   std::size_t capacity() const override { return capacity_; }
   int passes() const override { return gpu_.passes; }
-  void begin_batch(const wire::Bytes&) override {
+  void begin_batch(const wire::Bytes&, int) override {
     gpu_.ranges.clear();
     stops_ = 0;
   }
   void start() override { gpu_.counting = true; }
+  void about_to_launch() override {}
   void launched(const PendingLaunch&) override {}
   void await_launches() override {}
   void stop() override {

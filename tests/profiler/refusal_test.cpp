@@ -73,9 +73,16 @@ TEST_CASE_METHOD(RecordedServer,
       {{{"command", {std::string("a\0b", 3)}}}, "NUL"},
       {{{"cwd", "/no/such/folder"}}, "/no/such/folder"},
       {{{"kernels", "(unclosed"}}, "(unclosed"},
-      {{{"metrics", Json::array()}}, "`metrics`"},
+      {{{"metrics", Json::array()}, {"mode", "kernel"}}, "`metrics`"},
+      {{{"ranges", "("}}, "`ranges` is not a regular expression"},
+      {{{"mode", "range"}, {"metrics", {"flop_count_sp"}}}, "The mode nvtx adds"},
+      {{{"mode", "range"}, {"replay", "kernel"}}, "replays nothing"},
+      {{{"mode", "nvtx"}, {"replay", "rotate"}}, "cannot rotate"},
+      {{{"metrics", {"pcie__read_bytes.sum"}}, {"replay", "rotate"}}, "device-level"},
+      {{{"mode", "survey"}, {"metrics", {"sm__inst_executed_pipe_alu.sum"}}}, "`isolate`"},
+      {{{"mode", "survey"}, {"metrics", {"sm__cycles_active.max"}}}, "from its samples"},
       {{{"metrics", {"branch_eficiency"}}}, "branch_efficiency"},
-      {{{"interval_ms", 5}}, "mode sample"},
+      {{{"interval_ms", 5}}, "modes sample, survey"},
   };
   for (const auto& [options, cause] : cases) {
     const Reply reply = server->post("/profile", asking(options));

@@ -44,7 +44,7 @@ Names hidden_inputs_for(const Names& metrics) {
   JobPlan plan{.device = {.chip = "GH100"},
                .inputs = metrics,
                .collections = {{.metrics = metrics, .passes = passes}}};
-  add_hidden_inputs(plan, shared_catalog());
+  add_hidden_inputs(plan, shared_catalog(), catalog::List::range);
   CHECK(plan.collections[0].metrics == plan.inputs);
   CHECK(shared_catalog().passes("GH100", plan.inputs) == passes);
   return {plan.inputs.begin() + std::ssize(metrics), plan.inputs.end()};

@@ -91,6 +91,14 @@ std::vector<double> numbers(const Json& rows, const std::string& column) {
   return values;
 }
 
+Json row_named(const Json& rows, const std::string& short_name) {
+  for (const Json& row : rows) {
+    if (row.at("short_name") == short_name) return row;
+  }
+  FAIL("no row is " << short_name << " in " << rows.dump().substr(0, 2000));
+  return {};
+}
+
 std::vector<std::map<std::string, double>> ncu_values(const std::vector<std::string>& metrics,
                                                       const std::vector<std::string>& command) {
   if (run({"sh", "-c", "command -v ncu"}).status != 0) SKIP("ncu is not on PATH.");

@@ -64,6 +64,9 @@ class Gpu {
 // A column of these rows, which must all have a number there.
 std::vector<double> numbers(const Json& rows, const std::string& column);
 
+// The first of these rows or kernels that has this short name.
+Json row_named(const Json& rows, const std::string& short_name);
+
 // What Nsight Compute measures for each launch, with the clocks and caches left alone.
 // Skips the test where there is no ncu.
 std::vector<std::map<std::string, double>> ncu_values(const std::vector<std::string>& metrics,

@@ -34,7 +34,7 @@ TEST_CASE("a label that ncu prints is its metric, unless it has two") {
 TEST_CASE("sections and sets are the values that ncu prints, and say what they leave out") {
   CHECK(resolved("SpeedOfLight").metrics.size() == 10);
   CHECK(resolved("section:speedoflight").metrics == resolved("SpeedOfLight").metrics);
-  CHECK_THAT(resolved("LaunchStats").reason, ContainsSubstring("Function Cache Configuration"));
+  CHECK_THAT(resolved("LaunchStats").reason, ContainsSubstring("Preferred Cluster Size"));
   CHECK(holds(resolved("SpeedOfLight_RooflineChart").suggestions, "preset:roofline"));
   for (const auto& chip : fully_listed_chips()) {
     CAPTURE(chip);
@@ -52,9 +52,9 @@ TEST_CASE("a regular expression matches any part of a full name, as in ncu") {
   CHECK(resolved("regex:nothing_like_it").status == Resolved::not_on_chip);
 }
 
-TEST_CASE("pmsampling: selects sampling, and no other mode takes it") {
+TEST_CASE("pmsampling: selects sampling, and only the modes that sample take it") {
   const std::string name = "pmsampling:dram__bytes_read.sum";
-  CHECK(resolved(name).modes == std::vector{mode("sample")});
+  CHECK(resolved(name).modes == std::vector{mode("sample"), mode("survey")});
   CHECK(shared_translator().default_mode("GH100", {name}) == mode("sample"));
   CHECK_THAT(
       error_of([&] { shared_translator().columns("GH100", {name}, {}, mode("kernel")); }).what(),
@@ -102,4 +102,12 @@ TEST_CASE("the sections agree with those of an installed ncu") {
     }
   }
   CHECK(checked > 80);
+}
+
+TEST_CASE("group: stands for the names of ncu's list that the chip has") {
+  const auto table = resolved("group:memory__dram_table");
+  CHECK(table.metrics.size() == 8);
+  CHECK(holds(table.metrics, "dram__bytes_write.sum.per_second"));
+  CHECK(resolved("group:smsp__pcsamp_warp_stall_reasons").modes == std::vector{mode("stalls")});
+  CHECK_THAT(resolved("group:memory").reason, ContainsSubstring("memory__chart"));
 }

@@ -47,6 +47,9 @@ TEST_CASE("a preset lacks a value only on chips without that hardware") {
                                        {"dram_pct_of_peak", integrated},
                                        {"busy_dram", integrated},
                                        {"dram_bytes", integrated},
+                                       {"dram_read", integrated},
+                                       {"dram_write", integrated},
+                                       {"dram_busy", integrated},
                                        {"stall_constant_memory_dependency", without_constant_stall},
                                        {"stalled_imc_miss", without_constant_stall}};
   // The generations that have each, from NVIDIA's descriptions of its architectures.

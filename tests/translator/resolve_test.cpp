@@ -106,7 +106,8 @@ TEST_CASE("a name from outside Perfworks is explained") {
              {"GA102", "smsp__branch_targets_threads_divergent.sum", divergent},
              {"GH100", "launch__registers_per_thread", ""},
              {"GH100", "sass__inst_executed_per_opcode", ""},
-             {"GH100", "smsp__pcsamp_warps_issue_stalled_barrier", "preset:stalls"},
+             {"GH100", "smsp__pcsamp_warps_issue_stalled_barrier",
+              "smsp__warps_issue_stalled_barrier.sum"},
              {"GH100", "DCGM_FI_PROF_PIPE_FP64_ACTIVE", "sm__pipe_fp64_cycles_active" + of_peak}});
   CHECK(resolved("GH100", "sass__inst_executed_per_opcode").modes == std::vector{mode("source")});
   CHECK(resolved("GH100", "launch__registers_per_thread").modes.front() == mode("kernel"));

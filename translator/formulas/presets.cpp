@@ -119,8 +119,13 @@ std::vector<Column> PresetDefinition::columns(const Target& target) const {
 }
 
 std::vector<Column> PresetDefinition::columns_over(const std::vector<std::string>& inputs) const {
-  ColumnMaker maker(
-      [&](const std::string& input) { return std::ranges::count(inputs, input) > 0; });
+  return columns_where(
+      [&](const std::string& each) { return std::ranges::count(inputs, each) > 0; });
+}
+
+std::vector<Column> PresetDefinition::columns_where(
+    const std::function<bool(const std::string&)>& is_given) const {
+  ColumnMaker maker(is_given);
   std::vector<Column> all;
   for (const auto& value : values) {
     if (auto column = maker.add(value)) all.push_back(*std::move(column));

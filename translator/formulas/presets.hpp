@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,7 @@ struct PresetDefinition {
   std::vector<Column> columns(const Target& target) const;
   // Those that can be worked out from a stored job.
   std::vector<Column> columns_over(const std::vector<std::string>& inputs) const;
+  std::vector<Column> columns_where(const std::function<bool(const std::string&)>& is_given) const;
   Preset on(const Target& target) const;
 };
 

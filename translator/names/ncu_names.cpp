@@ -1,12 +1,18 @@
 #include "translator/names/ncu_names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
+#include "base/data_file.hpp"
 #include "base/text.hpp"
 #include "translator/name_list.hpp"
 #include "translator/names/spellings.hpp"
 #include "translator/names/suggestions.hpp"
+
+namespace counterbook::embedded {
+std::string_view ncu_groups();
+}
 
 namespace counterbook::translator {
 
@@ -114,6 +120,23 @@ Meaning section_meaning(const Target& target, const std::string& name) {
   return {Resolved::unknown, {}, fmt::format("The sections include {}.", first_few(known))};
 }
 
+// Of its names, those that the chip has.
+Meaning group_meaning(const Target& target, const std::string& name) {
+  static const auto groups = read_records(embedded::ncu_groups());
+  const auto group = std::ranges::find(groups, lower_case(name), &Record::heading);
+  if (group == groups.end()) {
+    std::vector<std::string> known;
+    known.reserve(groups.size());
+    for (const Record& each : groups) known.emplace_back(each.heading);
+    return {Resolved::unknown, {}, fmt::format("The groups are {}.", fmt::join(known, ", "))};
+  }
+  Meaning meaning{Resolved::rewritten, {}, "It is a group of Nsight Compute."};
+  for (const std::string& each : expand_all(group->get("names"))) {
+    if (const auto column = column_of(target, {{}, {each}})) meaning.columns.push_back(*column);
+  }
+  return meaning;
+}
+
 Meaning set_meaning(const Target& target, const std::string& name) {
   const auto sections = sections_of_set(name);
   if (!sections.empty()) return sections_meaning(target, sections, "set");
@@ -130,6 +153,7 @@ std::optional<Meaning> prefixed_meaning(const Target& target, const std::string&
   if (prefix == "regex:") return regex_meaning(target, rest);
   if (prefix == sampling_prefix) return sampled_meaning(target, rest);
   if (prefix == "section:") return section_meaning(target, rest);
+  if (prefix == "group:") return group_meaning(target, rest);
   if (prefix == "set:") return set_meaning(target, rest);
   return std::nullopt;
 }

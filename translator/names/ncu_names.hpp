@@ -10,7 +10,8 @@ namespace counterbook::translator {
 
 inline constexpr std::string_view sampling_prefix = "pmsampling:";
 
-// Of a name with one of Nsight Compute's prefixes: regex:, breakdown:, pmsampling:, and for its
+// Of a name with one of Nsight Compute's prefixes: regex:, group:, breakdown:, pmsampling:, and for
+// its
 // --section and --set, section: and set:. None for any other name.
 std::optional<Meaning> prefixed_meaning(const Target& target, const std::string& name);
 

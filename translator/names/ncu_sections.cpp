@@ -27,6 +27,8 @@ NcuSection read_section(const Record& record) {
       section.titles = alternatives(value);
     } else if (key == "sets") {
       section.sets = expand_all(value);
+    } else if (key == "also") {
+      section.also = expand_all(value);
     } else if (key == "instead") {
       section.instead = expand_all(value);
     } else {

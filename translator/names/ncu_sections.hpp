@@ -17,6 +17,7 @@ struct NcuSection {
   std::vector<std::string> titles;  // today's first
   std::vector<std::string> sets;
   std::vector<std::string> instead;
+  std::vector<std::string> also;
   std::vector<Item> items;  // in the order in which ncu prints them
 
   const Item* item_labelled(std::string_view label) const;  // in any letter case

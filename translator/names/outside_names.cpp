@@ -10,6 +10,7 @@ namespace counterbook::embedded {
 std::string_view launch_values();
 std::string_view other_tools();
 std::string_view source_metrics();
+std::string_view stall_reasons();
 }  // namespace counterbook::embedded
 
 namespace counterbook::translator {
@@ -47,6 +48,9 @@ std::vector<OutsideName> read_outside_names() {
   add_names(names, embedded::source_metrics(), &ModeTraits::counts_instructions,
             "CUPTI's range profiler rejects it because Nsight Compute counts it for each "
             "instruction, in patched code. `counterbook profile --mode source` collects it.");
+  add_names(names, embedded::stall_reasons(), &ModeTraits::samples_warps,
+            "CUPTI's range profiler rejects it because it comes from sampling the warps' program "
+            "counters. `counterbook profile --mode stalls` collects it.");
   add_names(names, embedded::other_tools(), nullptr, "");
   return names;
 }

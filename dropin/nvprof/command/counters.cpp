@@ -73,7 +73,9 @@ class Chooser {
       kept = with.list();
       return false;
     };
-    leave_out(does_not_fit, "With --replay-mode disabled, all counters have to fit in one pass.");
+    leave_out(does_not_fit,
+              "All counters have to fit in one pass with --replay-mode disabled, which is a rank's "
+              "default.");
   }
 
   // Whether a throughput's average needs the launches' times, and they cost no further pass.

@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "profiler/mode.hpp"
+#include "profiler/rank.hpp"
 #include "translator/name_list.hpp"
 
 namespace counterbook::nvprof {
@@ -124,7 +125,8 @@ class Reader {
     const std::string replay = value_of("--replay-mode", "");
     if (times) {
       if (given("--replay-mode")) warn("--replay-mode has no effect: timing needs no replay.");
-    } else if (!replay.empty()) {
+    } else if (!replay.empty() || profiler::rank_in_environment()) {
+      // A rank's passes would rotate, and leave no row for a launch.
       request.set(job::replay,
                   enum_named<profiler::Replay>(replay).value_or(profiler::Replay::none));
     }

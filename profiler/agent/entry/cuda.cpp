@@ -91,6 +91,7 @@ void join_job() {
     link->ended = true;
     link->channel.close();
   });
+  while (link->shared->is_held && !link->shared->stop_requested) poll(nullptr, 0, 1);
   link->attempt([] {
     collector = make_collector().release();
     finish_at_exit();

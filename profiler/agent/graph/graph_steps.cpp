@@ -21,6 +21,9 @@ void describe_kernel(GraphStep& step) {
   step.call = call_of(
       params.func != nullptr ? params.func : reinterpret_cast<CUfunction>(params.kern), params);
   step.call.cluster = cluster_of(attribute_of(step.node, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION));
+  step.call.cluster_policy =
+      attribute_of(step.node, CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE)
+          .clusterSchedulingPolicyPreference;
   step.context = params.ctx;
   step.is_device_updatable =
       attribute_of(step.node, CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE)

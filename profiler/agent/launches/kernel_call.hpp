@@ -12,6 +12,7 @@ struct KernelCall {
   wire::Dimensions block{};
   wire::Dimensions cluster{};
   std::int64_t dynamic_shared = 0;
+  int cluster_policy = CU_CLUSTER_SCHEDULING_POLICY_DEFAULT;
 };
 
 // Loads the function that a launch names. Null for a handle that the driver is about to refuse.

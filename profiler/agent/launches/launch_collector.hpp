@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <string>
 
 #include "profiler/wire/messages.hpp"
@@ -12,6 +11,7 @@ struct CUstream_st;
 
 namespace counterbook::profiler::agent {
 
+class DriverHooks;
 using Context = CUctx_st*;
 using Stream = CUstream_st*;
 
@@ -21,7 +21,10 @@ struct PendingLaunch {
   Stream stream = nullptr;
   std::int64_t id = wire::unselected;
   std::int64_t kernel = 0;
+  std::int64_t shape = 0;
+  std::int64_t correlation = 0;
   bool is_graph = false;
+  bool is_enabled = false;  // it is on the job's GPU, and profiling is on
   // Runs it one extra time, and returns the name of the driver's error, or "". There is none for a
   // graph whose effects cannot be undone.
   std::function<std::string()> repeat;
@@ -37,13 +40,20 @@ class LaunchCollector {
  public:
   virtual ~LaunchCollector() = default;
 
+  // Asked last, and once, for each launch that the job would select.
+  virtual bool wants(std::int64_t /*shape*/) { return true; }
+
   virtual void before_launch(const PendingLaunch& /*launch*/) {}
   // `error` is the name of the driver's error, or empty.
   virtual void after_launch(const PendingLaunch& /*launch*/, const std::string& /*error*/) {}
 
-  // The code that a launch or a graph is about to use, for a collector that wants it.
-  virtual bool wants_modules() const { return false; }
-  virtual void on_module_used(std::uint32_t /*id*/, std::span<const std::uint8_t> /*cubin*/) {}
+  // Called once, for a collector that follows more of the program than its launches.
+  virtual void add_hooks(DriverHooks& /*hooks*/) {}
+
+  // cudaProfilerStart and cudaProfilerStop.
+  virtual void on_profiling(bool /*is_on*/) {}
+  // An NVTX range has ended that NvtxScope::outermost_match() had seen.
+  virtual void after_range(std::int64_t /*id*/) {}
 
   // Only for a graph that will run as a whole.
   virtual void before_graph_is_built(Context /*context*/) {}

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "profiler/agent/launches/parent_kernels.hpp"
+#include "profiler/agent/launches/module_facts.hpp"
 #include "profiler/agent/nvtx/nvtx_ranges.hpp"
 
 namespace counterbook::profiler::agent {
@@ -36,14 +36,14 @@ int green_sms(CUstream stream) {
 
 }  // namespace
 
-LaunchReporter::LaunchReporter(JobLink& link, DriverHooks& hooks)
-    : link_(link), selector_(link.settings, link.shared) {
+LaunchReporter::LaunchReporter(JobLink& link, DriverHooks& hooks,
+                               std::function<bool(std::int64_t)> wants_shape)
+    : link_(link), selector_(link.settings, link.shared), wants_shape_(std::move(wants_shape)) {
+  if (link.settings.wants_launch_facts) facts_.emplace(hooks);
   hooks.on_resource(CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING,
                     [this](const auto&) { forget_handles(); });
   hooks.on_resource(CUPTI_CBID_RESOURCE_MODULE_LOADED, [this](const CUpti_ResourceData& resource) {
-    const auto& module = *static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
-    const auto parents =
-        parent_kernels({reinterpret_cast<const std::uint8_t*>(module.pCubin), module.cubinSize});
+    const auto parents = parent_kernels(cubin_of(resource));
     const std::scoped_lock lock(parents_mutex_);
     parents_.insert(parents.begin(), parents.end());
   });
@@ -69,7 +69,7 @@ LaunchReporter::KnownKernel LaunchReporter::announce(wire::Kernel kernel) {
   return {.id = kernel.id,
           .matches = answer.matches,
           .is_spared = answer.is_spared,
-          .launches = &launches_by_symbol_[kernel.symbol],
+          .symbol = &symbols_.try_emplace(kernel.symbol, kernel.symbol).first->second,
           .launches_children = kernel.launches_children};
 }
 
@@ -138,10 +138,23 @@ PendingLaunch LaunchReporter::report(const LaunchSite& site, const KernelCall& c
   const NvtxScope nvtx(link_);
   const auto matches = [&] {
     if (link_.settings.only_in_ranges && !nvtx.in_a_range()) return false;
+    if (needs_range_ && nvtx.outermost_match() == nullptr) return false;
     const KnownKernel& kernel = find_kernel();
-    return kernel.matches && (++*kernel.launches == invocation_ || !invocation_);
+    return kernel.matches && (++kernel.symbol->launches == invocation_ || !invocation_);
   };
-  if (!selector_.select(on_device, matches)) return {site.context, site.stream};
+  PendingLaunch launch{.context = site.context,
+                       .stream = site.stream,
+                       .correlation = site.correlation,
+                       .is_enabled = on_device && selector_.is_enabled()};
+  if (!selector_.select(on_device, matches)) return launch;
+  const KnownKernel& kernel = find_kernel();
+  Shape& shape = shape_of(*kernel.symbol, call);
+  if (++shape.launches > most_of_shape_ || !shape.is_listed || !wants_shape_(shape.id))
+    return launch;
+  launch.id = next_launch_++;
+  launch.kernel = kernel.id;
+  launch.shape = shape.id;
+  if (link_.settings.runs_as_is) return launch;
 
   std::uint32_t context_id = 0;
   std::uint32_t stream_id = 0;
@@ -150,13 +163,43 @@ PendingLaunch LaunchReporter::report(const LaunchSite& site, const KernelCall& c
   CUPTI(cuptiGetStreamIdEx)(site.context, site.stream, site.stream == CU_STREAM_PER_THREAD,
                             &stream_id);
 
-  const KnownKernel& kernel = find_kernel();
-  link_.channel.send(
-      wire::Launch{next_launch_, kernel.id, context_id, stream_id, call.grid, call.block,
-                   call.cluster[0] != 0 ? call.cluster : kernel.required_cluster,
-                   call.dynamic_shared, nvtx.announce_ranges(), *kernel.launches, site.correlation,
-                   resident_blocks(kernel.function, call), green_sms(site.stream)});
-  return {site.context, site.stream, next_launch_++, kernel.id};
+  KernelCall full = call;
+  if (call.cluster[0] == 0) full.cluster = kernel.required_cluster;
+  wire::Launch message{launch.id,
+                       kernel.id,
+                       context_id,
+                       stream_id,
+                       call.grid,
+                       call.block,
+                       full.cluster,
+                       call.dynamic_shared,
+                       nvtx.announce_ranges(),
+                       kernel.symbol->launches,
+                       site.correlation,
+                       resident_blocks(kernel.function, call),
+                       green_sms(site.stream),
+                       shape.id};
+  if (facts_) message.facts = facts_->of(kernel.function, kernel.symbol->name, full);
+  link_.channel.send(message);
+  return launch;
+}
+
+LaunchReporter::Shape& LaunchReporter::shape_of(Symbol& symbol, const KernelCall& call) {
+  const auto [entry, is_new] =
+      symbol.shapes.try_emplace({call.grid, call.block, call.dynamic_shared});
+  if (!is_new) return entry->second;
+  const auto& listed = link_.settings.shapes;
+  const std::string name =
+      wire::shape_name(symbol.name, call.grid, call.block, call.dynamic_shared);
+  return entry->second = {next_shape_++, listed.empty() || std::ranges::count(listed, name) > 0};
+}
+
+void LaunchReporter::report_shape_counts() {
+  wire::ShapeCounts counts{std::vector<std::int64_t>(next_shape_)};
+  for (const auto& [name, symbol] : symbols_) {
+    for (const auto& [sizes, shape] : symbol.shapes) counts.launches.at(shape.id) = shape.launches;
+  }
+  link_.channel.send(counts);
 }
 
 }  // namespace counterbook::profiler::agent

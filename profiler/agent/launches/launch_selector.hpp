@@ -17,6 +17,8 @@ class LaunchSelector {
   // cudaProfilerStart and cudaProfilerStop.
   void set_enabled(bool enabled) { enabled_ = enabled; }
 
+  bool is_enabled() const { return enabled_; }
+
   // Counts a launch, and says whether it is measured. `matches` is only asked when it matters.
   template <typename Matches>
   bool select(bool on_device, const Matches& matches) {

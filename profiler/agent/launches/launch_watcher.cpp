@@ -7,6 +7,7 @@
 #include "profiler/agent/graph/graph_table.hpp"
 #include "profiler/agent/graph/plain_calls.hpp"
 #include "profiler/agent/launches/launch_reporter.hpp"
+#include "profiler/agent/nvtx/nvtx_ranges.hpp"
 #include "profiler/agent/pinned_memory.hpp"
 #include "profiler/cuda/libraries.hpp"
 
@@ -47,6 +48,8 @@ KernelLaunch describe(const cuLaunchKernelEx_params& params) {
   for (const auto& attribute : std::span(params.config->attrs, params.config->numAttrs)) {
     if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
       call.cluster = cluster_of(attribute.value);
+    if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE)
+      call.cluster_policy = attribute.value.clusterSchedulingPolicyPreference;
   }
   return {params.config->hStream, call, [params](CUstream stream) {
             CUlaunchConfig config = *params.config;
@@ -61,7 +64,7 @@ class LaunchWatcher : public Collector {
       : link_(link),
         collector_(std::move(collector)),
         hooks_(link),
-        reporter_(link, hooks_),
+        reporter_(link, hooks_, [this](std::int64_t shape) { return collector_->wants(shape); }),
         graphs_(hooks_, [this](Context context) {
           if (open_captures_ == 0 && context != nullptr && reporter_.is_on_device(context)) {
             collector_->before_graph_is_built(context);
@@ -71,6 +74,7 @@ class LaunchWatcher : public Collector {
     hook_captures();
     hook_control();
     hook_resources();
+    collector_->add_hooks(hooks_);
     if (link.settings.replay != "kernel") return;
     hooks_.gate_memory_calls();
     track_pinned_memory(hooks_);
@@ -85,7 +89,9 @@ class LaunchWatcher : public Collector {
   void finish() override {
     hooks_.locked([&] {
       collector_->finish();
-      collector_ = std::make_unique<LaunchCollector>();
+      reporter_.report_shape_counts();
+      // Kept, because its hooks can be running on other threads.
+      finished_.push_back(std::exchange(collector_, std::make_unique<LaunchCollector>()));
     });
   }
 
@@ -126,8 +132,10 @@ class LaunchWatcher : public Collector {
     const LaunchSite site = site_of(call, kernel.stream);
     if (is_capturing(site.stream)) return;
     PendingLaunch launch = reporter_.report(site, kernel.call);
-    launch.repeat = [repeat = kernel.repeat, site] { return error_name(repeat(site.stream)); };
-    launch.load = [repeat = std::move(kernel.repeat)] { load_without_running(repeat); };
+    if (launch.is_selected() && link_.settings.replay == "kernel") {
+      launch.repeat = [repeat = kernel.repeat, site] { return error_name(repeat(site.stream)); };
+      launch.load = [repeat = std::move(kernel.repeat)] { load_without_running(repeat); };
+    }
     begin(std::move(launch));
   }
 
@@ -140,7 +148,8 @@ class LaunchWatcher : public Collector {
       return;
     }
     const std::vector<GraphStep>& steps = graph->copy.steps();
-    if (!graphs_.can_run_apart(graph->copy, site.context) || !can_substitute(site.context)) {
+    if (link_.settings.runs_as_is || !graphs_.can_run_apart(graph->copy, site.context) ||
+        !can_substitute(site.context)) {
       order_after_last_launch(*graph, site.stream, false);
       PendingLaunch whole =
           reporter_.report_graph(site, {graph->number, steps, graphs_.has_device_graphs()});
@@ -250,6 +259,7 @@ class LaunchWatcher : public Collector {
   }
 
   void leave_for_capture(const PendingLaunch& launch) {
+    if (link_.settings.runs_as_is) return;
     link_.report_unmeasured(
         {launch.id}, "another stream was being captured, and measuring would have ended that");
   }
@@ -281,9 +291,18 @@ class LaunchWatcher : public Collector {
   }
 
   void hook_control() {
-    hooks_.add({CALL(cuProfilerStart)}, {[this](const Call&) { reporter_.set_enabled(true); }});
+    on_range_end([this](std::int64_t id) {
+      hooks_.locked([&] {
+        if (open_captures_ == 0) collector_->after_range(id);
+      });
+    });
+    hooks_.add({CALL(cuProfilerStart)}, {[this](const Call&) {
+                 reporter_.set_enabled(true);
+                 collector_->on_profiling(true);
+               }});
     hooks_.add({CALL(cuProfilerStop)}, {[this](const Call&) {
                  reporter_.set_enabled(false);
+                 collector_->on_profiling(false);
                  if (open_captures_ == 0) collector_->stand_aside();
                }});
 
@@ -306,18 +325,11 @@ class LaunchWatcher : public Collector {
         empty_graphs_.erase(resource.context);
       });
     });
-    if (!collector_->wants_modules()) return;
-    hooks_.on_resource(CUPTI_CBID_RESOURCE_MODULE_PROFILED, [this](const auto& resource) {
-      if (!DriverHooks::is_inside_locked_call()) return;
-      const auto& module =
-          *static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
-      const auto* cubin = reinterpret_cast<const std::uint8_t*>(module.pCubin);
-      collector_->on_module_used(module.moduleId, {cubin, module.cubinSize});
-    });
   }
 
   JobLink& link_;
   std::unique_ptr<LaunchCollector> collector_;
+  std::vector<std::unique_ptr<LaunchCollector>> finished_;
   DriverHooks hooks_;
   LaunchReporter reporter_;
   GraphTable graphs_;

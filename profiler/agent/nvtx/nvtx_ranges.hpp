@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,9 @@ int pop_range(const std::string& domain);
 std::int64_t start_range(std::string name, std::string domain);
 void end_range(std::int64_t id);
 
+// `handler` gets the id of each range that ends after NvtxScope::outermost_match() has seen it.
+void on_range_end(std::function<void(std::int64_t)> handler);
+
 // The ranges that this thread is inside, held open for the object's life: its own, the whole
 // process's, and those of the threads that it works for.
 class NvtxScope {
@@ -33,7 +38,13 @@ class NvtxScope {
   struct Range {
     wire::NvtxBegin begin;
     JobLink* announced_to = nullptr;
+    std::optional<wire::RangeMatch> match;
   };
+
+  const std::vector<Range*>& ranges() const { return ranges_; }  // the outermost first
+
+  // Of those that match the job's `ranges`. With no such pattern, of the program's own.
+  const Range* outermost_match() const;
 
  private:
   JobLink& link_;

@@ -16,8 +16,9 @@ using Names = std::vector<std::string>;
 
 class WeightChooser {
  public:
-  WeightChooser(const JobPlan& plan, catalog::Catalog& catalog)
+  WeightChooser(const JobPlan& plan, catalog::Catalog& catalog, catalog::List list)
       : catalog_(catalog),
+        list_(list),
         chip_(plan.device.chip),
         collected_(plan.inputs.begin(), plan.inputs.end()) {}
 
@@ -46,7 +47,7 @@ class WeightChooser {
   }
 
   bool is_free(const std::string& name, const std::string& beside) {
-    return catalog_.can_collect(chip_, name, catalog::List::range) &&
+    return catalog_.can_collect(chip_, name, list_) &&
            catalog_.scope_of(chip_, name) == catalog_.scope_of(chip_, beside) &&
            std::ranges::includes(raw_counters_of(beside), raw_counters_of(name));
   }
@@ -58,14 +59,15 @@ class WeightChooser {
   }
 
   catalog::Catalog& catalog_;
+  catalog::List list_;
   std::string chip_;
   std::set<std::string> collected_;
 };
 
 }  // namespace
 
-void add_hidden_inputs(JobPlan& plan, catalog::Catalog& catalog) {
-  WeightChooser chooser(plan, catalog);
+void add_hidden_inputs(JobPlan& plan, catalog::Catalog& catalog, catalog::List list) {
+  WeightChooser chooser(plan, catalog, list);
   for (Collection& collection : plan.collections) {
     Names hidden;
     for (const std::string& metric : collection.metrics) {
@@ -74,7 +76,7 @@ void add_hidden_inputs(JobPlan& plan, catalog::Catalog& catalog) {
     if (hidden.empty()) continue;
     Names all = collection.metrics;
     all.insert(all.end(), hidden.begin(), hidden.end());
-    if (catalog.passes(plan.device.chip, all) != collection.passes) continue;
+    if (catalog.passes(plan.device.chip, all, list) != collection.passes) continue;
     collection.metrics = std::move(all);
     plan.inputs.insert(plan.inputs.end(), hidden.begin(), hidden.end());
   }

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "profiler/modes/kernel/hidden_inputs.hpp"
+#include "profiler/modes/kernel/witnesses.hpp"
 #include "translator/translator.hpp"
 
 namespace counterbook::profiler {
@@ -39,13 +42,14 @@ std::vector<Collection> collections_for(Replay replay, const JobPlan& plan,
   return collections;
 }
 
-// Through HMM or ATS. Kernel replay cannot restore such memory.
-bool reaches_pageable_memory(const Device& device) {
-  const auto found = device.attributes.find("device__attribute_pageable_memory_access");
-  return found != device.attributes.end() && found->second == 1;
-}
-
 std::string replay_for(Replay replay, const JobPlan& plan, catalog::Catalog& catalog) {
+  if (replay == Replay::rotate && !plan.collections.empty()) {
+    if (!plan.collections.back().device_level) return "rotate";
+    throw Error(Error::Kind::unmet, "cannot_rotate",
+                fmt::format("Rotation tells launches apart by their instructions, which cannot be "
+                            "counted beside device-level metrics. Run a job without it for {}.",
+                            as_list(plan.collections.back().metrics)));
+  }
   if (plan.passes() <= 1) return "none";
   if (replay == Replay::application) return "application";
 
@@ -76,6 +80,25 @@ std::string replay_for(Replay replay, const JobPlan& plan, catalog::Catalog& cat
 
 }  // namespace
 
+bool reaches_pageable_memory(const Device& device) {
+  const auto found = device.attributes.find("device__attribute_pageable_memory_access");
+  return found != device.attributes.end() && found->second == 1;
+}
+
+void add_witnesses(JobPlan& plan, catalog::Catalog& catalog) {
+  Collection& collection = plan.collections.at(0);
+  std::vector<std::string> names{witness::instructions, witness::duration};
+  if (std::ranges::any_of(collection.metrics, is_software)) {
+    names.emplace_back(witness::patched_instructions);
+  }
+  for (const std::string& name : names) {
+    if (std::ranges::count(collection.metrics, name) > 0) continue;
+    collection.metrics.push_back(name);
+    plan.inputs.push_back(name);
+  }
+  collection.passes = catalog.passes(plan.device.chip, collection.metrics);
+}
+
 void plan_passes(JobPlan& plan, const JobRequest& request, catalog::Catalog& catalog) {
   Replay replay = request.get(options::replay);
   if (replay == Replay::automatic && reaches_pageable_memory(plan.device)) {
@@ -84,7 +107,8 @@ void plan_passes(JobPlan& plan, const JobRequest& request, catalog::Catalog& cat
   plan.collections = collections_for(replay, plan, catalog);
   plan.replay = replay_for(replay, plan, catalog);
   plan.flushes_cache = plan.replay == "kernel";
-  add_hidden_inputs(plan, catalog);
+  if (plan.replay == "rotate") add_witnesses(plan, catalog);
+  add_hidden_inputs(plan, catalog, catalog::List::range);
 }
 
 }  // namespace counterbook::profiler

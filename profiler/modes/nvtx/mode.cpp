@@ -4,6 +4,18 @@
 
 namespace counterbook::profiler {
 
+namespace {
+
+void refuse_rotation(const JobRequest& request) {
+  if (request.get(options::replay) != Replay::rotate) return;
+  throw Error(
+      Error::Kind::unmet, "cannot_rotate",
+      "Mode nvtx needs every pass of every kernel, so it cannot rotate them, as a rank does "
+      "by default. The mode range takes its passes from a range's repeats.");
+}
+
+}  // namespace
+
 Mode nvtx_mode() {
   using namespace results::keys;
   // Ranges nest, so a rank's do not add up.
@@ -18,6 +30,7 @@ Mode nvtx_mode() {
                                             &launches, &pid, &context, &stream, &grid, &block}),
                         results::by_kernel({&domain}), results::by_range(name), of_each_rank},
           .needs_names = true,
+          .check = refuse_rotation,
           .add_collections = plan_passes};
 }
 

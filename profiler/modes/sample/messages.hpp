@@ -7,8 +7,9 @@ namespace counterbook::profiler::wire {
 // In Settings::of_mode.
 struct SampleSettings {
   std::int64_t interval_ns = 0;
-  std::int64_t duration_ns = 0;  // 0 for no end
-  NLOHMANN_DEFINE_TYPE_INTRUSIVE(SampleSettings, interval_ns, duration_ns)
+  std::int64_t duration_ns = 0;          // 0 for no end
+  std::size_t largest_image = 64 << 20;  // which bounds how late a decoding can be
+  NLOHMANN_DEFINE_TYPE_INTRUSIVE(SampleSettings, interval_ns, duration_ns, largest_image)
 };
 
 struct Sample {

@@ -4,8 +4,8 @@
 
 namespace counterbook::profiler {
 
-inline constexpr Tool nvdisasm_tool{
-    "source",          "nvdisasm", "bin/nvdisasm", "cuda-nvdisasm", "COUNTERBOOK_NVDISASM",
-    "nvdisasm_missing"};
+inline constexpr Tool nvdisasm_tool{"source or stalls",     "nvdisasm",
+                                    "bin/nvdisasm",         "cuda-nvdisasm",
+                                    "COUNTERBOOK_NVDISASM", "nvdisasm_missing"};
 
 }  // namespace counterbook::profiler

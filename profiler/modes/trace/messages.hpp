@@ -7,6 +7,13 @@
 
 namespace counterbook::profiler::wire {
 
+// In Settings::of_mode, for a trace that serves another mode.
+struct TraceSettings {
+  bool has_calls = true;
+  bool serialises = false;  // kernels then run as they were compiled, but one at a time
+  NLOHMANN_DEFINE_TYPE_INTRUSIVE_WITH_DEFAULT(TraceSettings, has_calls, serialises)
+};
+
 // One timed thing in a trace.
 struct Activity {
   std::string kind;  // "kernel", "memcpy", "memset", "graph", "runtime" or "driver"
@@ -83,7 +90,11 @@ struct Activities {
   std::vector<Activity> activities;
   std::int64_t dropped = 0;
   int cupti_version = 0;
-  WIRE_MESSAGE(Activities, activities, dropped, cupti_version)
+  std::int64_t complete_until_ns = 0;  // all of this process's that began before have been sent
+  // Each list of NVTX ranges that launches were inside, and for each activity its list or -1.
+  std::vector<std::vector<NvtxBegin>> ranges;
+  std::vector<int> ranges_of;
+  WIRE_MESSAGE(Activities, activities, dropped, cupti_version, complete_until_ns, ranges, ranges_of)
 };
 
 // A kernel that can launch others from the GPU has run.

@@ -16,9 +16,11 @@ std::vector<results::Grouping> groupings() {
   using results::keys::index;
   return {results::by_launch({&index, &name, &symbol, &kind, &pid, &context, &stream, &start_ns,
                               &correlation, &grid, &block, &registers, &static_shared,
-                              &dynamic_shared, &bytes, &source_memory, &destination_memory}),
+                              &dynamic_shared, &bytes, &source_memory, &destination_memory},
+                             {&range}),
           results::by_kernel({&symbol, &kind}),
           results::by_shape({&symbol, &kind}),
+          results::by_range(range),
           results::by_rank(),
           {.name = "call",
            .series = results::call_series,

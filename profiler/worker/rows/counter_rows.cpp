@@ -36,7 +36,7 @@ void CounterRows::fill(std::int64_t position, std::span<const double> values) {
   const bool lacks_patches =
       row.cautions.contains(results::Caution::whole_graph) && !patches_graphs_;
   for (std::size_t index = 0; index < places.size(); ++index) {
-    if (lacks_patches && job_.plan.inputs.at(places[index]).find("sass") != std::string::npos) {
+    if (lacks_patches && is_software(job_.plan.inputs.at(places[index]))) {
       leave_empty(position, "software counters cannot count a graph that runs as a whole");
     } else {
       row.inputs.at(places[index]) = values[index];

@@ -24,6 +24,15 @@ StoredRow launch_row(JobContext& job, const Agent& agent, const wire::Launch& la
   return row;
 }
 
+// Libraries have domains of their own, and the program's ranges tell more.
+const wire::NvtxBegin* innermost(std::span<const wire::NvtxBegin> ranges) {
+  const wire::NvtxBegin* found = nullptr;
+  for (const wire::NvtxBegin& range : ranges) {
+    if (found == nullptr || !found->domain.empty() || range.domain.empty()) found = &range;
+  }
+  return found;
+}
+
 void add_cautions(StoredRow& row, const JobContext& job, const wire::Kernel& kernel,
                   const wire::Launch& launch) {
   if (job.plan.flushes_cache && !job.request.get(options::flush_cache)) {

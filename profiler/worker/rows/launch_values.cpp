@@ -1,5 +1,7 @@
 #include "profiler/worker/rows/launch_values.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -15,8 +17,6 @@ using Values = std::map<std::string, double>;
 
 constexpr std::string_view launch_prefix = "launch__";
 constexpr double registers_per_grant = 8;  // for each thread of a warp
-// The driver launches no kernel with fewer, whatever the compiler used.
-constexpr std::int64_t fewest_registers = 16;
 
 double value_in(const Values& values, const std::string& name) {
   const auto found = values.find(name);
@@ -44,7 +44,12 @@ Values launch_values(const Device& device, const wire::Kernel& kernel, const wir
       {"stream_id", launch.stream},
       {"device_id", device.index},
       {"sm_count", launch.green_sms > 0 ? launch.green_sms : attribute("multiprocessor_count")}};
+  values["uses_green_context"] = launch.green_sms > 0 ? 1 : 0;
+  values["tpc_count"] = values["sm_count"] / 2;
+  if (launch.green_sms == 0) values["tpc_enabled"] = values["tpc_count"];
   if (kernel.is_graph) return values;
+  values.insert(launch.facts.begin(), launch.facts.end());
+  values["uses_cdp"] = kernel.launches_children ? 1 : 0;
   values.insert({{"registers_per_thread", std::max(kernel.registers, fewest_registers)},
                  {"shared_mem_per_block_static", kernel.static_shared},
                  {"shared_mem_per_block_dynamic", launch.dynamic_shared},
@@ -69,11 +74,28 @@ Values launch_values(const Device& device, const wire::Kernel& kernel, const wir
     values["occupancy_limit_registers"] = occupancy->by_registers;
     values["occupancy_limit_shared_mem"] = occupancy->by_shared_memory;
     values["waves_per_multiprocessor"] = blocks / (occupancy->resident * values["sm_count"]);
+    values["resident_blocks"] = occupancy->resident;
+    values["shared_mem_config_size"] = occupancy->shared_bytes_of_sm;
+    if (values.contains("barrier_count"))
+      values["occupancy_limit_barriers"] = occupancy->by_barriers;
+    if (values.contains("cluster_max_active")) {
+      const double per_sm =
+          values["cluster_max_active"] * values["cluster_size"] / values["sm_count"];
+      values["occupancy_cluster_pct"] = 100 * per_sm / occupancy->resident;
+      values["occupancy_cluster_gpu_pct"] =
+          100 * per_sm * warps / attribute("max_warps_per_multiprocessor");
+    }
   }
   return values;
 }
 
 }  // namespace
+
+bool needs_launch_facts(const std::string& input) {
+  static const RE2 names(
+      R"(launch__(stack_size|shared_mem_config_size|occupancy_limit_shared_mem|func_cache_config|\w*barrier\w*|cluster_(max|sched)\w+|occupancy_cluster\w+))");
+  return RE2::FullMatch(input, names);
+}
 
 LaunchValues::LaunchValues(const JobPlan& plan) : plan_(plan) {
   for (const std::string& name : plan.inputs) {

@@ -7,6 +7,9 @@
 
 namespace counterbook::profiler {
 
+// Whether the agent has to ask the driver more about each launch for this input.
+bool needs_launch_facts(const std::string& input);
+
 // Fills in the inputs that come from the device or the launch, and not from counters.
 class LaunchValues {
  public:

@@ -67,6 +67,16 @@ std::size_t preferred_carveout(const cudaOccDeviceProp& properties, const cudaOc
                   properties, fit);
 }
 
+// In percent. A kernel's own wish goes before its cache config, which is the older way to say it.
+int preferred_share(const wire::Kernel& kernel, const wire::Launch& launch) {
+  const auto config = launch.facts.find("func_cache_config");
+  if (kernel.carveout != SHAREDMEM_CARVEOUT_DEFAULT || config == launch.facts.end())
+    return kernel.carveout;
+  if (config->second == double{CACHE_PREFER_SHARED}) return SHAREDMEM_CARVEOUT_MAX_SHARED;
+  if (config->second == double{CACHE_PREFER_L1}) return SHAREDMEM_CARVEOUT_MAX_L1;
+  return config->second == double{CACHE_PREFER_EQUAL} ? SHAREDMEM_CARVEOUT_HALF : kernel.carveout;
+}
+
 }  // namespace
 
 std::optional<Occupancy> occupancy_of(const Device& device, const wire::Kernel& kernel,
@@ -81,13 +91,17 @@ std::optional<Occupancy> occupancy_of(const Device& device, const wire::Kernel& 
   const cudaOccDeviceProp properties = properties_of(device);
   cudaOccFuncAttributes function;
   function.maxThreadsPerBlock = properties.maxThreadsPerBlock;
-  function.numRegs = static_cast<int>(kernel.registers);
+  function.numRegs = static_cast<int>(std::max(kernel.registers, fewest_registers));
   function.sharedSizeBytes = kernel.static_shared;
   function.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
   function.maxDynamicSharedSizeBytes = launch.dynamic_shared;
-  function.numBlockBarriers = 1;
+  const auto barriers = launch.facts.find("barrier_count");
+  function.numBlockBarriers = barriers != launch.facts.end() && barriers->second > 1
+                                  ? static_cast<int>(std::min(barriers->second, 16.0))
+                                  : 1;
   cudaOccDeviceState state;
-  state.carveoutConfig = kernel.carveout;
+  const int preferred = preferred_share(kernel, launch);
+  state.carveoutConfig = preferred;
   cudaOccResult fit{};
   if (!is_small(threads) ||
       cudaOccMaxActiveBlocksPerMultiprocessor(&fit, &properties, &function, &state,
@@ -98,18 +112,21 @@ std::optional<Occupancy> occupancy_of(const Device& device, const wire::Kernel& 
   }
 
   const std::size_t bytes = fit.allocatedSharedMemPerBlock;
-  const std::size_t carveout = kernel.carveout == SHAREDMEM_CARVEOUT_DEFAULT
+  const std::size_t carveout = preferred == SHAREDMEM_CARVEOUT_DEFAULT
                                    ? default_carveout(properties, fit, threads)
-                                   : preferred_carveout(properties, fit, kernel.carveout);
+                                   : preferred_carveout(properties, fit, preferred);
   const std::size_t by_shared_memory = bytes > 0 ? carveout / bytes : fit.blockLimitBlocks;
   const int resident =
       launch.resident_blocks > 0 ? launch.resident_blocks : fit.activeBlocksPerMultiprocessor;
-  return Occupancy{.by_blocks = static_cast<double>(fit.blockLimitBlocks),
-                   .by_warps = static_cast<double>(fit.blockLimitWarps),
-                   .by_registers = static_cast<double>(fit.blockLimitRegs),
-                   .by_shared_memory = static_cast<double>(by_shared_memory),
-                   .resident = static_cast<double>(resident),
-                   .shared_bytes_allocated = static_cast<double>(bytes)};
+  return Occupancy{
+      .by_blocks = static_cast<double>(fit.blockLimitBlocks),
+      .by_warps = static_cast<double>(fit.blockLimitWarps),
+      .by_registers = static_cast<double>(fit.blockLimitRegs),
+      .by_shared_memory = static_cast<double>(by_shared_memory),
+      .by_barriers = static_cast<double>(std::min(fit.blockLimitBarriers, fit.blockLimitBlocks)),
+      .resident = static_cast<double>(resident),
+      .shared_bytes_allocated = static_cast<double>(bytes),
+      .shared_bytes_of_sm = static_cast<double>(carveout)};
 }
 
 }  // namespace counterbook::profiler

@@ -30,13 +30,18 @@ bool is_trusted(const Descriptor& socket) {
 
 }  // namespace
 
-AgentHub::AgentHub(KernelPattern pattern)
-    : pattern_(std::move(pattern)),
+AgentHub::AgentHub(const wire::Settings& settings)
+    : pattern_(settings.request),
+      runs_as_is_(settings.runs_as_is),
       address_(fmt::format("counterbook-job-{}-{:08x}", getpid(), std::random_device()())),
       listener_(wire::listen_on(address_)),
       acceptor_([this](const std::stop_token& stop) { accept_agents(stop); }) {}
 
 AgentHub::~AgentHub() { hang_up(); }
+
+bool AgentHub::spares(const std::string& symbol) const {
+  return !runs_as_is_ && pattern_.spares(symbol) && pattern_.matches(symbol);
+}
 
 void AgentHub::hang_up() {
   if (!acceptor_.joinable()) return;
@@ -87,8 +92,13 @@ void AgentHub::read(const std::stop_token& stop, const std::shared_ptr<Agent>& a
       // Answered here, so that the program does not wait behind the evaluation of a batch.
       if (frame->is<wire::Kernel>()) {
         const std::string name = frame->as<wire::Kernel>().symbol;
-        const bool is_spared = pattern_.spares(name);
+        const bool is_spared = !runs_as_is_ && pattern_.spares(name);
         agent->answer(wire::KernelMatch{pattern_.matches(name) && !is_spared, is_spared});
+      } else if (frame->is<wire::RangeName>()) {
+        const std::string name = frame->as<wire::RangeName>().name;
+        agent->answer(
+            wire::RangeMatch{pattern_.matches_range(name), results::without_running_numbers(name)});
+        continue;
       }
       push(stop, {agent, std::move(frame)});
     }

@@ -24,10 +24,11 @@ class AgentHub {
     std::optional<Problem> problem;    // then, what was wrong with its stream
   };
 
-  explicit AgentHub(KernelPattern pattern);
+  explicit AgentHub(const wire::Settings& settings);
   ~AgentHub();
 
-  const KernelPattern& pattern() const { return pattern_; }
+  // Whether it would be measured, did it not talk to other ranks.
+  bool spares(const std::string& symbol) const;
   const std::string& address() const { return address_; }
   std::optional<Event> next(std::chrono::milliseconds patience);
 
@@ -45,6 +46,7 @@ class AgentHub {
   void push(const std::stop_token& stop, Event event);
 
   KernelPattern pattern_;
+  bool runs_as_is_;
   std::string address_;
   Descriptor listener_;
   std::mutex mutex_;

@@ -21,7 +21,8 @@ void HangWatch::check(wire::SharedState::Awaited awaited, Clock::time_point now)
   if (symbol == symbols_.end() || !warning_.empty() || now - since_ < patience) return;
   warning_ = fmt::format(
       "{:.300} has not ended after {} s. A measured kernel runs alone, so if it and another kernel "
-      "wait for each other, it never will. Leave both out with `kernels`, or use the mode trace, "
+      "wait for each other, it never will. Leave both out with `kernels`, or use the mode survey, "
+      "trace, "
       "sm or sample, in which kernels run side by side.",
       demangled(symbol->second), patience.count());
   job_.warn(warning_);

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "base/text.hpp"
 #include "profiler/jobs/group.hpp"
 #include "profiler/tools.hpp"
+#include "profiler/worker/rows/launch_values.hpp"
 
 namespace counterbook::profiler {
 
@@ -20,16 +22,20 @@ constexpr auto time_for_stragglers = 2s;
 constexpr std::size_t most_listed_processes = 256;
 constexpr int most_ranks = 10'000'000;
 
-wire::Settings settings_for(const JobContext& job) {
+wire::Settings settings_for(const JobContext& job, Recorder& recorder) {
   const int run = job.status.progress.run;
-  return {.run = run,
-          .mode = job.plan.mode,
-          .device_uuid = job.plan.device.uuid,
-          .chip = job.plan.device.chip,
-          .cupti_path = job.plan.cupti_path,
-          .shared_state_path = job.scratch_dir / fmt::format("shared-{}", run),
-          .replay = job.plan.replay,
-          .request = job.request};
+  wire::Settings settings{.run = run,
+                          .mode = job.plan.mode,
+                          .device_uuid = job.plan.device.uuid,
+                          .chip = job.plan.device.chip,
+                          .cupti_path = job.plan.cupti_path,
+                          .shared_state_path = job.scratch_dir / fmt::format("shared-{}", run),
+                          .replay = job.plan.replay,
+                          .sees_ranges = !job.request.get(options::ranges).empty(),
+                          .request = job.request};
+  settings.wants_launch_facts = std::ranges::any_of(job.plan.inputs, needs_launch_facts);
+  recorder.begin_run(settings);
+  return settings;
 }
 
 Problem senseless_stream() {
@@ -40,7 +46,7 @@ Problem senseless_stream() {
 void await_stragglers(ProgramRun& run, Program& program) {
   auto last_used = ProgramRun::Clock::now();
   run.serve_until([&] {
-    if (!run.is_idle()) last_used = ProgramRun::Clock::now();
+    if (run.is_cuda_in_use()) last_used = ProgramRun::Clock::now();
     return run.must_stop() || program.processes().empty() ||
            ProgramRun::Clock::now() > last_used + time_for_stragglers;
   });
@@ -66,13 +72,12 @@ ProgramRun::ProgramRun(const WorkOrder& order, JobTracker& tracker, JobContext& 
       tracker_(tracker),
       job_(job),
       recorder_(recorder),
-      settings_(settings_for(job)),
+      settings_(settings_for(job, recorder)),
       shared_(settings_.shared_state_path),
-      hub_(KernelPattern(job.request)),
+      hub_(settings_),
       recording_(settings_.run) {
   if (order.rank)
     settings_.turns_path = order.data_dir / "running" / ("turns-" + settings_.device_uuid);
-  recorder.begin_run(settings_);
   // The unused ranges of an image do not compress.
   if (recording_.is_on()) settings_.most_ranges = 4;
 }
@@ -95,6 +100,11 @@ void ProgramRun::warn_of_missing_ranks() {
   } else if (ranks_ > 0 && shared_->on_device < shared_->launches) {
     job_.warn_of_missing("Some ranks used other GPUs than this job's. " + way);
   }
+}
+
+void ProgramRun::hold_agents_until(std::function<bool()> is_ready) {
+  is_ready_ = std::move(is_ready);
+  shared_->is_held = is_ready_ != nullptr;
 }
 
 Environment ProgramRun::inject_agent() {
@@ -152,6 +162,7 @@ void ProgramRun::serve_until(const std::function<bool()>& is_done,
       guarded([&] { take(*event); });
       if (Clock::now() > pause_at) break;
     }
+    if (is_ready_ && is_ready_()) hold_agents_until(nullptr);
     // Ending the program ends its kernel too, which must not withdraw the warning.
     if (!shared_->stop_requested) hang_watch_.check(shared_->awaited);
     guarded([&] { tracker_.save_now_and_then(); });
@@ -192,11 +203,12 @@ void ProgramRun::take_frame(Agent& agent, const wire::Frame& frame) {
     const auto kernel = frame.as<wire::Kernel>();
     agent.kernels[kernel.id] = kernel;
     hang_watch_.add_kernel(agent.hello.pid, kernel);
-    if (hub_.pattern().spares(kernel.symbol) && hub_.pattern().matches(kernel.symbol)) {
+    if (hub_.spares(kernel.symbol)) {
       job_.warn(
           "Kernels that talk to other ranks are left out, with any graph that holds one and cannot "
-          "run node by node, because measuring can hang them. The mode trace times them, and "
-          "`kernels` measures them if it names their library, as nccl.");
+          "run node by node, because measuring can hang them. The modes survey and range measure "
+          "them, and so does "
+          "`kernels` if it names their library, as nccl.");
     }
   } else if (frame.is<wire::Warning>()) {
     job_.warn_of_missing(frame.as<wire::Warning>().text);
@@ -215,6 +227,7 @@ void ProgramRun::welcome(Agent& agent, const wire::Hello& hello) {
   agent.hello = hello;
   agent.answer(settings_);
   ++collecting_;
+  if (is_injected_) in_program_.insert(agent.number);
   if (settings_.run > 1 || !is_injected_) return;
   std::optional<int> rank;
   const auto own = rank_in_environment();
@@ -235,6 +248,7 @@ void ProgramRun::take_end(Agent& agent, const std::optional<Problem>& problem) {
   }
   if (agent.number == 0) return;
   if (!agent.said_goodbye) --collecting_;
+  in_program_.erase(agent.number);
   hang_watch_.remove_process(agent.hello.pid);
   recorder_.on_gone(agent);
 }

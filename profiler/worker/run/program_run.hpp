@@ -34,7 +34,12 @@ class ProgramRun {
   // Where agents connect, and whether none is connected.
   std::string address() const { return hub_.address(); }
   bool is_idle() { return hub_.is_idle(); }
+  bool is_cuda_in_use() const { return !in_program_.empty(); }
   void ask_agents_to_stop() { shared_->stop_requested = true; }
+
+  // Until this is true, the program goes no further than its first CUDA call.
+  void hold_agents_until(std::function<bool()> is_ready);
+  bool has_agent() const { return agents_ > 0; }
 
   // What makes a program's processes load the agent. The job then lists them.
   Environment inject_agent();
@@ -67,9 +72,11 @@ class ProgramRun {
   AgentHub hub_;
   Recording recording_;
   HangWatch hang_watch_{job_};
+  std::function<bool()> is_ready_;
   Outputs repeated_outputs_;
   int ranks_ = 0;  // that a launcher in the job started
   std::set<int> ranks_reached_;
+  std::set<int> in_program_;  // the agents that are connected, but for our own helpers
   int agents_ = 0;
   int collecting_ = 0;
   bool is_injected_ = false;

@@ -31,6 +31,8 @@ struct Fields<analysis::KernelFindings> {
   static void list(auto& field, const analysis::KernelFindings& kernel) {
     field("name", kernel.name);
     field("short_name", kernel.short_name);
+    field("range", or_null(kernel.range),
+          "The NVTX range around its costliest shape's first launch.");
     field("launches", kernel.launches);
     field("share", kernel.share, "Of all the kernels' time, from 0 to 1.");
     field("duration", kernel.duration, "Of all its launches, in nanoseconds.");

@@ -64,6 +64,25 @@ std::string typed_name_of(const std::string& metric,
   return user == columns.end() ? metric : user->name;
 }
 
+std::vector<profiler::Cost> costs_of(const PassPlan& plan, catalog::Catalog& catalog) {
+  const auto is_in = [&](catalog::List list) {
+    return std::ranges::all_of(plan.metrics, [&](const std::string& name) {
+      return catalog.can_collect(plan.chip, name, list);
+    });
+  };
+  if (plan.metrics.empty() || !plan.mode.list) return {};
+  const profiler::CostQuery query{
+      plan.metrics, plan.passes, std::ranges::any_of(plan.metrics, profiler::is_software),
+      is_in(catalog::List::sample) &&
+          catalog.passes(plan.chip, plan.metrics, catalog::List::sample) == 1};
+  std::vector<profiler::Cost> costs;
+  for (const profiler::Mode& mode : profiler::all_modes()) {
+    if (mode.costs == nullptr || !mode.traits.list || !is_in(*mode.traits.list)) continue;
+    std::ranges::move(mode.costs(query), std::back_inserter(costs));
+  }
+  return costs;
+}
+
 PassPlan plan_names(Service& service, const Arguments& arguments) {
   const std::string chip = *service.chip(arguments);
   profiler::JobRequest request = request_in(arguments);
@@ -76,6 +95,7 @@ PassPlan plan_names(Service& service, const Arguments& arguments) {
                     : catalog::PassPlan{.metrics = metrics, .passes = 1, .groups = {{metrics, 1}}},
                 chip, mode, std::move(left_out)};
   if (plan.costliest) plan.costliest->name = typed_name_of(plan.costliest->metric, columns);
+  plan.costs = costs_of(plan, service.catalog());
   return plan;
 }
 

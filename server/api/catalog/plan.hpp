@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/pass_plan.hpp"
+#include "profiler/mode.hpp"
 #include "server/api/catalog/metrics.hpp"
 #include "server/api/names/resolve.hpp"
 #include "translator/mode_traits.hpp"
@@ -13,6 +14,7 @@ struct PassPlan : catalog::PassPlan {
   std::string chip;
   translator::ModeTraits mode;
   std::vector<translator::Resolution> left_out;
+  std::vector<profiler::Cost> costs;
 
   std::string note() const;
 };
@@ -43,6 +45,16 @@ struct Fields<catalog::CostliestMetric> {
 };
 
 template <>
+struct Fields<profiler::Cost> {
+  static constexpr auto title = "Cost";
+  static void list(auto& field, const profiler::Cost& cost) {
+    field("flags", cost.flags, "What asks `counterbook profile` for this way.");
+    field("ms_per_launch", cost.ms_per_launch, "What it adds to a launch, roughly, on an H100.");
+    field("note", cost.note);
+  }
+};
+
+template <>
 struct Fields<api::PassPlan> {
   static constexpr auto title = "Plan";
   static void list(auto& field, const api::PassPlan& plan) {
@@ -54,6 +66,7 @@ struct Fields<api::PassPlan> {
     field("groups", plan.groups, "Those of one pass first.");
     field("costliest", plan.costliest, "Null where no metric stands out.");
     field("note", or_null(plan.note()), "Why the groups' passes do not add up to `passes`.");
+    field("costs", plan.costs, "The ways to collect the set.");
     field("left_out", plan.left_out, "Names that CUPTI lists and will not schedule.");
     field("raw_counters", plan.raw_counters);
   }

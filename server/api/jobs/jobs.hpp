@@ -77,6 +77,7 @@ struct Fields<profiler::Job> {
     field("rank", job.rank ? std::optional(job.rank->number) : std::nullopt);
     field("members", job.members, "Of a group: its jobs, by rank. They have the output.");
     field("progress", job.progress);
+    field("replay", job.replay, "The one in use, once the job has started.");
     field("pid", job.pid, "Of the program's first run.");
     field("processes", job.processes, "Those that used CUDA.");
     field("exit_code", job.exit_code, "128 + N after signal N.");

@@ -48,7 +48,10 @@ struct Fields<profiler::Mode> {
   static void list(auto& field, const profiler::Mode& mode) {
     field("name", api::ModeName{mode.name()});
     field("summary", mode.summary);
-    field("options", profiler::options::all_of({mode.options, profiler::options::of_every_mode()}));
+    const auto options =
+        profiler::options::all_of({mode.options, profiler::options::of_every_mode()});
+    const auto name_of = [](const profiler::AnyOption& option) { return option.parameter.name; };
+    field("options", std::views::transform(options, name_of), "The names of those that it takes.");
     field("groupings", mode.groupings, "Its default first.");
     field("needs_command", mode.needs_command);
     field("needs_names", mode.needs_names, "Whether a job needs `metrics` or `expressions`.");
@@ -61,6 +64,7 @@ struct Fields<api::ModeList> {
   static constexpr auto title = "ModeList";
   static void list(auto& field, const api::ModeList& list) {
     field("modes", list.modes, "The default first.");
+    field("options", profiler::all_options(), "Those of all modes.");
   }
 };
 

@@ -1,4 +1,4 @@
-// launch_kinds cooperative|cluster|resources|shapes|reset|contexts|green
+// launch_kinds cooperative|cluster|resources|settings|shapes|reset|contexts|green
 #include <cooperative_groups.h>
 #include <cuda.h>
 
@@ -15,6 +15,11 @@ __global__ void uses_shared(unsigned* blocks) {
   fixed[threadIdx.x] = asked[threadIdx.x] = 1;
   __syncthreads();
   if (threadIdx.x + threadIdx.y == 0) atomicAdd(blocks, fixed[1] * asked[2]);
+}
+
+__global__ void named_barriers(unsigned* blocks) {
+  asm volatile("bar.sync 4, 64;");
+  if (threadIdx.x == 0) atomicAdd(blocks, 1);
 }
 
 void cluster(unsigned* blocks) {
@@ -86,6 +91,10 @@ int main(int, char** arguments) {
     cluster(blocks);
   } else if (kind == "resources") {
     uses_shared<<<dim3(100, 7, 2), dim3(48, 3), 30000>>>(blocks);
+  } else if (kind == "settings") {
+    cluster(blocks);
+    CHECK(cudaFuncSetCacheConfig(named_barriers, cudaFuncCachePreferShared));
+    named_barriers<<<2, 64>>>(blocks);
   } else if (kind == "shapes") {
     shapes(blocks);
   } else if (kind == "green") {

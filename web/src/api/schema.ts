@@ -48,7 +48,7 @@ export interface components {
             passes: number | null;
             collection_method: "hardware" | "software";
             scope: "context" | "device";
-            modes: ("kernel" | "nvtx" | "source" | "sm" | "sample" | "trace")[];
+            modes: ("kernel" | "nvtx" | "source" | "sm" | "sample" | "trace" | "survey" | "range" | "stalls" | "explain")[];
         };
         MetricDetails: {
             name: string;
@@ -59,7 +59,7 @@ export interface components {
             passes: number | null;
             collection_method: "hardware" | "software";
             scope: "context" | "device";
-            modes: ("kernel" | "nvtx" | "source" | "sm" | "sample" | "trace")[];
+            modes: ("kernel" | "nvtx" | "source" | "sm" | "sample" | "trace" | "survey" | "range" | "stalls" | "explain")[];
             chip: string;
             base: string;
             guide?: components["schemas"]["Guide"];
@@ -102,13 +102,14 @@ export interface components {
         };
         Plan: {
             chip: string;
-            mode: "kernel" | "nvtx" | "source" | "sm" | "sample" | "trace";
+            mode: "kernel" | "nvtx" | "source" | "sm" | "sample" | "trace" | "survey" | "range" | "stalls" | "explain";
             metrics: string[];
             passes: number;
             runs: number;
             groups: components["schemas"]["PassGroup"][];
             costliest: components["schemas"]["CostliestMetric"] | null;
             note: string | null;
+            costs: components["schemas"]["Cost"][];
             left_out: components["schemas"]["Resolution"][];
             raw_counters: components["schemas"]["RawCounter"][];
         };
@@ -122,6 +123,11 @@ export interface components {
             name: string;
             passes: number;
             passes_saved: number;
+        };
+        Cost: {
+            flags: string;
+            ms_per_launch: number;
+            note: string;
         };
         Resolution: {
             input: string;
@@ -278,6 +284,7 @@ export interface components {
         KernelFindings: {
             name: string;
             short_name: string;
+            range: string | null;
             launches: number;
             share: number | null;
             duration: number | null;
@@ -333,15 +340,21 @@ export interface components {
         };
         ModeList: {
             modes: components["schemas"]["Mode"][];
+            options: components["schemas"]["Option"][];
         };
         Mode: {
-            name: "kernel" | "nvtx" | "source" | "sm" | "sample" | "trace";
+            name: "kernel" | "nvtx" | "source" | "sm" | "sample" | "trace" | "survey" | "range" | "stalls" | "explain";
             summary: string;
-            options: components["schemas"]["Option"][];
+            options: string[];
             groupings: components["schemas"]["Grouping"][];
             needs_command: boolean;
             needs_names: boolean;
             needs_counters: boolean;
+        };
+        Grouping: {
+            name: "launch" | "kernel" | "shape" | "range" | "rank" | "line" | "opcode" | "instruction" | "sm" | "sample" | "call" | "api" | "time";
+            keys: string[];
+            summarises: boolean;
         };
         Option: {
             name: string;
@@ -353,11 +366,6 @@ export interface components {
             minimum: number | null;
             maximum: number | null;
             default: unknown;
-        };
-        Grouping: {
-            name: "launch" | "kernel" | "shape" | "range" | "rank" | "line" | "opcode" | "instruction" | "sm" | "sample" | "call" | "api";
-            keys: string[];
-            summarises: boolean;
         };
         Job: {
             id: string;
@@ -373,6 +381,7 @@ export interface components {
                 rows: number;
                 collected: number;
             };
+            replay: string | null;
             pid: number | null;
             processes: {
                 pid: number;
@@ -390,18 +399,20 @@ export interface components {
             finished_at: string | null;
         };
         JobRequest: {
-            mode: ("kernel" | "nvtx" | "source" | "sm" | "sample" | "trace") | null;
+            mode: ("kernel" | "nvtx" | "source" | "sm" | "sample" | "trace" | "survey" | "range" | "stalls" | "explain") | null;
             metrics: string[];
             expressions: {
                 [key: string]: string;
             };
             kernels: string | null;
             kernel_name_base: "demangled" | "function" | "mangled";
+            ranges: string | null;
             launch_skip: number;
             launch_count: number | null;
+            launches_per_shape: number | null;
             profile_from_start: boolean;
             invocation: number | null;
-            replay: "auto" | "kernel" | "application" | "none";
+            replay: "auto" | "kernel" | "application" | "rotate" | "none";
             flush_cache: boolean;
             command: string[];
             cwd: string | null;
@@ -412,6 +423,9 @@ export interface components {
             timeout_s: number | null;
             interval_ms: number | null;
             duration_s: number | null;
+            isolate: boolean;
+            period_log2: number | null;
+            once: boolean;
         };
         JobPage: {
             jobs: components["schemas"]["Job"][];
@@ -421,8 +435,8 @@ export interface components {
             jobs: components["schemas"]["Job"][];
         };
         Results: {
-            mode: "kernel" | "nvtx" | "source" | "sm" | "sample" | "trace";
-            by: "launch" | "kernel" | "shape" | "range" | "rank" | "line" | "opcode" | "instruction" | "sm" | "sample" | "call" | "api";
+            mode: "kernel" | "nvtx" | "source" | "sm" | "sample" | "trace" | "survey" | "range" | "stalls" | "explain";
+            by: "launch" | "kernel" | "shape" | "range" | "rank" | "line" | "opcode" | "instruction" | "sm" | "sample" | "call" | "api" | "time";
             complete: boolean;
             conditions: components["schemas"]["Conditions"];
             columns: components["schemas"]["Column"][];
@@ -490,6 +504,7 @@ export interface components {
             source_memory?: string;
             destination_memory?: string | null;
             thread?: number;
+            stall?: string | null;
             short_name?: string;
             values: {
                 [key: string]: (number | null) | components["schemas"]["Summary"];

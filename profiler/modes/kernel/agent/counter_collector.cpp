@@ -15,7 +15,12 @@ constexpr auto shortest_turn = 1s;
 }  // namespace
 
 CounterCollector::CounterCollector(JobLink& link, OpenSession open_session)
-    : link_(link), open_session_(std::move(open_session)) {}
+    : link_(link), open_session_(std::move(open_session)) {
+  if (link.settings.replay != "rotate") return;
+  rotation_.emplace([&link](int next_pass) {
+    return link.channel.ask(wire::RotationWanted{next_pass}).as<wire::Rotation>();
+  });
+}
 
 std::string CounterCollector::obstacle_to(const PendingLaunch& launch) const {
   if (broken_contexts_.contains(launch.context)) return broken_contexts_.at(launch.context);
@@ -48,9 +53,11 @@ std::string CounterCollector::prepare(const PendingLaunch& launch) {
     opened_at_ = last_launch_at_ = Clock::now();
   }
 
+  if (rotation_ && rotation_->ends_batch(launch.shape)) hand_over();
   if (flushes_cache()) pause();
   if (!session_) return obstacle_to(launch);
-  if (!batch_begun_ && !begin_batch(launch.id)) return "the run before did not measure this launch";
+  if (!batch_begun_ && !begin_batch(launch)) return "the run before did not measure this launch";
+  if (rotation_) rotation_->count(launch.shape);
   if (replays_kernels() && session_->passes() > 1) {
     if (std::string failure = run_extra_passes(launch); !failure.empty()) {
       batch_begun_ = false;
@@ -60,6 +67,7 @@ std::string CounterCollector::prepare(const PendingLaunch& launch) {
   }
   if (flushes_cache()) session_->flush_cache();
   resume();
+  session_->about_to_launch();
   return {};
 }
 
@@ -77,6 +85,7 @@ std::string CounterCollector::run_extra_passes(const PendingLaunch& launch) {
     const Awaiting awaiting(link_, launch.kernel);
     session_->flush_cache();
     resume();
+    session_->about_to_launch();
     const std::string error = launch.repeat();
     try {
       stop();
@@ -116,7 +125,7 @@ void CounterCollector::stand_aside() { hand_over(); }
 
 void CounterCollector::after_synchronize() {
   const auto began = Clock::now();
-  if (pending_.empty() || carries_passes() || began < next_early_hand_over_) return;
+  if (pending_.empty() || carries_passes() || rotation_ || began < next_early_hand_over_) return;
   hand_over();
   next_early_hand_over_ = began + (Clock::now() - began) * time_per_hand_over_time;
 }
@@ -140,16 +149,17 @@ void CounterCollector::tick() {
 
 void CounterCollector::finish() { close_session(); }
 
-bool CounterCollector::begin_batch(std::int64_t first_launch) {
+bool CounterCollector::begin_batch(const PendingLaunch& first) {
   wire::Bytes carried;
   batch_size_ = session_->capacity();
   if (link_.settings.pass > 0) {
-    auto earlier = link_.channel.ask(wire::EarlierBatchWanted{first_launch});
+    auto earlier = link_.channel.ask(wire::EarlierBatchWanted{first.id});
     batch_size_ = earlier.as<wire::Batch>().launches.size();
     if (batch_size_ == 0) return false;
     carried = std::move(earlier.blob);
   }
-  session_->begin_batch(carried);
+  session_->begin_batch(carried, rotation_ ? rotation_->begin_batch(first.shape, session_->passes())
+                                           : link_.settings.pass);
   batch_begun_ = true;
   return true;
 }
@@ -161,7 +171,7 @@ void CounterCollector::resume() {
 }
 
 void CounterCollector::pause() {
-  if (carries_passes()) {
+  if (carries_passes() || rotation_) {
     hand_over();
     return;
   }
@@ -193,6 +203,10 @@ void CounterCollector::hand_over(std::size_t doubtful_ranges) {
     link_.report_unmeasured(launches, "CUPTI recorded " + std::to_string(harvest.ranges) +
                                           " ranges for " + std::to_string(launches.size()) +
                                           " kernels, so their values cannot be told apart");
+    return;
+  }
+  if (rotation_) {
+    link_.channel.send(wire::Batch{.launches = launches, .pass = rotation_->pass()}, harvest.image);
     return;
   }
   if (harvest.next_pass != 0 && !carries_passes() && session_->passes() > 1) {

@@ -6,6 +6,7 @@
 
 #include "profiler/agent/job_link.hpp"
 #include "profiler/modes/kernel/agent/counter_session.hpp"
+#include "profiler/modes/kernel/agent/pass_chooser.hpp"
 
 namespace counterbook::profiler::agent {
 
@@ -15,6 +16,7 @@ class CounterCollector : public LaunchCollector {
  public:
   CounterCollector(JobLink& link, OpenSession open_session);
 
+  bool wants(std::int64_t shape) override { return !rotation_ || rotation_->wants(shape); }
   void before_launch(const PendingLaunch& launch) override;
   void after_launch(const PendingLaunch& launch, const std::string& error) override;
   void stand_aside() override;
@@ -40,7 +42,7 @@ class CounterCollector : public LaunchCollector {
   std::string obstacle_to(const PendingLaunch& launch) const;
   std::string prepare(const PendingLaunch& launch);
   std::string run_extra_passes(const PendingLaunch& launch);
-  bool begin_batch(std::int64_t first_launch);
+  bool begin_batch(const PendingLaunch& first);
   void resume();
   void pause();
   void stop();
@@ -52,6 +54,7 @@ class CounterCollector : public LaunchCollector {
   OpenSession open_session_;
   std::unique_ptr<CounterSession> session_;
   SessionNeeds needs_;
+  std::optional<PassChooser> rotation_;
   bool batch_begun_ = false;
   bool started_ = false;
   std::optional<Awaiting> awaiting_;  // the launch that is being measured

@@ -17,12 +17,12 @@ class Checkpoint {
   virtual void print_held_output() = 0;
 };
 
-// A context's hold on the GPU's counters. While it is started, each kernel makes one range, or in
-// a session for graphs, all that runs makes one.
+// A context's hold on the GPU's counters. While it is started, each kernel makes one range. In a
+// session for graphs, all that runs between about_to_launch() and launched() makes one.
 //
-//   session->begin_batch({});
-//   session->start();  ...launch...  session->stop();   // any number of times, or once for each
-//   pass Harvest harvest = session->end_batch();
+//   session->begin_batch({}, 0);
+//   session->start();  ...launch...  session->stop();  // any number of times, or once a pass
+//   Harvest harvest = session->end_batch();
 class CounterSession {
  public:
   struct Harvest {
@@ -38,8 +38,9 @@ class CounterSession {
   virtual int passes() const = 0;
 
   // `carried` is the batch's image from the run before, or empty.
-  virtual void begin_batch(const wire::Bytes& carried) = 0;
+  virtual void begin_batch(const wire::Bytes& carried, int pass) = 0;
   virtual void start() = 0;
+  virtual void about_to_launch() = 0;
   virtual void launched(const PendingLaunch& launch) = 0;
   virtual void await_launches() = 0;  // tells the worker which one it is waiting for
   virtual void stop() = 0;

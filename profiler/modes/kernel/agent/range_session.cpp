@@ -3,6 +3,7 @@
 #include <cupti_range_profiler.h>
 
 #include <algorithm>
+#include <future>
 #include <optional>
 
 #include "profiler/cuda/counter_config.hpp"
@@ -18,7 +19,15 @@ namespace {
 constexpr std::size_t batch_bytes = 16 << 20;
 constexpr std::size_t carried_batch_bytes = 64 << 20;
 
-cuda::CounterConfig configure(const wire::Settings& settings, Context context) {
+cuda::CounterConfig configure(JobLink& link, Context context) {
+  const wire::Settings& settings = link.settings;
+  // The worker makes it meanwhile.
+  std::future<wire::Frame> wanted;
+  if (settings.replay == "rotate") {
+    wanted = std::async(std::launch::async, [&link, path = cuda::cupti_path()] {
+      return link.channel.ask(wire::ScheduleWanted{path});
+    });
+  }
   cuda::initialize_profiler();
   // Device-level metrics do not configure against the availability image.
   auto config = cuda::configure_counters(
@@ -30,7 +39,9 @@ cuda::CounterConfig configure(const wire::Settings& settings, Context context) {
                             " passes, though they take one on the whole chip.",
                         "Use replay 'application', or ask for fewer metrics."});
   }
-  return config;
+  if (!wanted.valid()) return config;
+  wire::Frame schedule = wanted.get();
+  return {std::move(schedule.blob), schedule.as<wire::Schedule>().passes};
 }
 
 void disable(CUpti_RangeProfiler_Object* profiler) {
@@ -45,7 +56,7 @@ class RangeSession : public CounterSession {
       : link_(link), settings_(link.settings), config_(config), needs_(needs) {
     enable();
     const std::size_t bytes = carries_passes() ? carried_batch_bytes : batch_bytes;
-    if (!needs.for_graphs && settings_.replay != "kernel") {
+    if ((!needs.for_graphs || settings_.runs_as_is) && settings_.replay != "kernel") {
       capacity_ = std::clamp<std::size_t>(bytes / image_size(1), 1, settings_.most_ranges);
     }
     blank_.resize(image_size(capacity_));
@@ -61,9 +72,15 @@ class RangeSession : public CounterSession {
 
   int passes() const override { return config_.passes; }
 
-  void begin_batch(const wire::Bytes& carried) override {
+  void begin_batch(const wire::Bytes& carried, int pass) override {
     // CUPTI heeds the pass index only in a new session, and from there counts on by itself.
     if (has_started_ && carries_passes()) enable();
+    const bool goes_round = has_started_ && settings_.replay == "rotate";
+    for (int skipped = 0; goes_round && next_pass_ != pass; ++skipped) {
+      if (skipped == passes()) throw std::logic_error("CUPTI's passes do not come round");
+      start();
+      stop();
+    }
     image_ = carried.empty() ? blank_ : carried;
     auto params = NVIDIA_PARAMS(CUpti_RangeProfiler_SetConfig_Params, targetNestingLevel);
     params.pRangeProfilerObject = profiler_.get();
@@ -77,24 +94,36 @@ class RangeSession : public CounterSession {
     params.replayMode = CUPTI_UserReplay;
     params.maxRangesPerPass = capacity_;
     params.numNestingLevels = params.minNestingLevel = params.targetNestingLevel = 1;
-    params.passIndex = settings_.pass;
+    params.passIndex = pass;
     CUPTI_CALL(cuptiRangeProfilerSetConfig, &params);
   }
 
   void start() override {
-    if (needs_.for_graphs) DRIVER_CALL(cuCtxSynchronize);  // earlier work would fall in the range
     auto params = NVIDIA_PARAMS(CUpti_RangeProfiler_Start_Params, pRangeProfilerObject);
     params.pRangeProfilerObject = profiler_.get();
     CUPTI_CALL(cuptiRangeProfilerStart, &params);
     if (!std::exchange(has_started_, true)) finish_at_exit();
+  }
+
+  void about_to_launch() override {
     if (!needs_.for_graphs) return;
+    DRIVER_CALL(cuCtxSynchronize);  // earlier work would fall in the range
+    // A range is known by its name, in every pass.
+    const std::string name = capacity_ == 1 ? "graph" : std::to_string(pushed_++);
     auto push = NVIDIA_PARAMS(CUpti_RangeProfiler_PushRange_Params, pRangeName);
     push.pRangeProfilerObject = profiler_.get();
-    push.pRangeName = "graph";
+    push.pRangeName = name.c_str();
     CUPTI_CALL(cuptiRangeProfilerPushRange, &push);
+    is_in_range_ = true;
   }
 
   void launched(const PendingLaunch& launch) override {
+    // A fault stays with the context, and stop() reports it.
+    if (needs_.for_graphs && settings_.runs_as_is) {
+      const cuda::CurrentContext current(needs_.context);
+      const Awaiting awaiting(link_, launch.kernel);
+      if (DRIVER(cuCtxSynchronize)() == CUDA_SUCCESS) leave_range();
+    }
     CUevent done = nullptr;
     if (needs_.for_graphs || DRIVER(cuEventCreate)(&done, CU_EVENT_DISABLE_TIMING) != CUDA_SUCCESS)
       return;
@@ -114,11 +143,7 @@ class RangeSession : public CounterSession {
   void stop() override {
     await_launches();
     const cuda::CurrentContext current(needs_.context);
-    if (needs_.for_graphs) {
-      auto pop = NVIDIA_PARAMS(CUpti_RangeProfiler_PopRange_Params, pRangeProfilerObject);
-      pop.pRangeProfilerObject = profiler_.get();
-      CUPTI_CALL(cuptiRangeProfilerPopRange, &pop);
-    }
+    leave_range();
     // This names a kernel's fault, for which CUPTI has only "unknown".
     DRIVER_CALL(cuCtxSynchronize);
     auto params = NVIDIA_PARAMS(CUpti_RangeProfiler_Stop_Params, isAllPassSubmitted);
@@ -151,6 +176,13 @@ class RangeSession : public CounterSession {
   bool carries_passes() const { return settings_.replay == "application" && config_.passes > 1; }
   CacheFlusher& flusher() { return flusher_ ? *flusher_ : flusher_.emplace(needs_.context); }
 
+  void leave_range() {
+    if (!std::exchange(is_in_range_, false)) return;
+    auto pop = NVIDIA_PARAMS(CUpti_RangeProfiler_PopRange_Params, pRangeProfilerObject);
+    pop.pRangeProfilerObject = profiler_.get();
+    CUPTI_CALL(cuptiRangeProfilerPopRange, &pop);
+  }
+
   void enable() {
     profiler_.reset();
     auto params = NVIDIA_PARAMS(CUpti_RangeProfiler_Enable_Params, pRangeProfilerObject);
@@ -180,6 +212,8 @@ class RangeSession : public CounterSession {
   wire::Bytes blank_;
   wire::Bytes image_;  // CUPTI writes to it, so it has to outlive the profiler
   int next_pass_ = 0;
+  std::int64_t pushed_ = 0;
+  bool is_in_range_ = false;
   bool has_started_ = false;
   std::optional<CacheFlusher> flusher_;
   std::unique_ptr<CUpti_RangeProfiler_Object, decltype(&disable)> profiler_{nullptr, disable};
@@ -190,7 +224,7 @@ class RangeSession : public CounterSession {
 OpenSession range_sessions(JobLink& link) {
   return [&link, config = std::optional<cuda::CounterConfig>()](const SessionNeeds& needs) mutable {
     const bool first = !config;
-    if (first) config = configure(link.settings, needs.context);
+    if (first) config = configure(link, needs.context);
     auto session = std::make_unique<RangeSession>(link, *config, needs);
     if (first) {
       link.channel.send(wire::Session{cuda::cupti_path(), cuda::cupti_version(), config->passes});

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "catalog/cupti_release.hpp"
+#include "profiler/modes/kernel/witnesses.hpp"
 
 namespace counterbook::profiler {
 
@@ -10,8 +11,11 @@ namespace {
 
 // Ending a batch costs about 15 ms whatever it holds. But for each range that it could hold, CUPTI
 // takes 1.3 MB and 0.8 ms at the start, and with software counters 0.07 ms at each pause.
-std::size_t most_ranges(const JobRequest& request) {
-  const bool pauses = !request.get(options::kernels).empty() || request.get(options::flush_cache);
+std::size_t most_ranges(const wire::Settings& settings) {
+  const JobRequest& request = settings.request;
+  const bool pauses = !request.get(options::kernels).empty() || request.get(options::flush_cache) ||
+                      !request.get(options::ranges).empty() ||
+                      request.get(options::launches_per_shape) || settings.replay == "rotate";
   return std::clamp<std::int64_t>(request.get(options::launch_count).value_or(INT64_MAX), 1,
                                   pauses ? 64 : 256);
 }
@@ -24,7 +28,7 @@ class CounterRecorder : public Recorder {
       job.warn(
           "The program runs once for each pass, because kernels on this GPU can write ordinary "
           "host memory, which kernel replay cannot restore. If the program's do not, replay "
-          "'kernel' runs it once.");
+          "'kernel' runs it once, as does 'rotate' for kernels that repeat.");
     }
     for (const Collection& collection : job.plan.collections) passes_.push_back(collection.passes);
   }
@@ -37,9 +41,10 @@ class CounterRecorder : public Recorder {
     settings.metrics = job_.plan.collections[collection_].metrics;
     settings.device_level = job_.plan.collections[collection_].device_level;
     settings.pass = pass_;
-    settings.most_ranges = most_ranges(job_.request);
+    settings.most_ranges = most_ranges(settings);
     rows_.use_collection(collection_);
     job_.status.progress.collected = 0;
+    if (kind_.adjust != nullptr) kind_.adjust(settings);
   }
 
   void on_frame(Agent& agent, const wire::Frame& frame) override {
@@ -51,6 +56,11 @@ class CounterRecorder : public Recorder {
       process.rows->on_launch(launch);
     } else if (frame.is<wire::Session>()) {
       process.evaluator = &open_session(frame.as<wire::Session>());
+    } else if (frame.is<wire::ScheduleWanted>()) {
+      Evaluator& evaluator = evaluator_on(frame.as<wire::ScheduleWanted>().cupti_path);
+      const wire::Frame schedule = evaluator.witnessed_passes(
+          {{witness::instructions, witness::duration}, {witness::patched_instructions}});
+      agent.answer(schedule.as<wire::Schedule>(), schedule.blob);
     } else if (frame.is<wire::Batch>()) {
       take_batch(agent, process, frame);
     } else if (frame.is<wire::EarlierBatchWanted>()) {
@@ -65,6 +75,8 @@ class CounterRecorder : public Recorder {
       process.rows->on_range_begin(frame.as<wire::NvtxBegin>());
     } else if (frame.is<wire::NvtxEnd>()) {
       process.rows->on_range_end(frame.as<wire::NvtxEnd>().id);
+    } else {
+      process.rows->on_other_frame(frame);
     }
   }
 
@@ -99,7 +111,7 @@ class CounterRecorder : public Recorder {
     return *ledger_;
   }
 
-  void add_process(const Agent& agent) {
+  void add_process(Agent& agent) {
     if (ledger_) ledger_->add_process(agent);
     const RowBuilder::Context context{job_, rows_, ledger_ ? &*ledger_ : nullptr, agent};
     processes_[agent.number].rows = kind_.make_builder(context);
@@ -120,8 +132,13 @@ class CounterRecorder : public Recorder {
     job_.status.cupti_version = session.cupti_version;
     job_.status.passes = std::reduce(passes_.begin(), passes_.end());
     if (ledger_) job_.status.progress.runs = *job_.status.passes;
-    const Evaluator::Setup setup{job_.plan.device.chip, job_.plan.collections[collection_].metrics};
-    return evaluators_.try_emplace(session.cupti_path, session.cupti_path, setup).first->second;
+    return evaluator_on(session.cupti_path);
+  }
+
+  Evaluator& evaluator_on(const std::string& cupti_path) {
+    const Evaluator::Setup setup{job_.plan.device.chip,
+                                 job_.plan.collections.at(collection_).metrics};
+    return evaluators_.try_emplace(cupti_path, cupti_path, setup).first->second;
   }
 
   void take_batch(const Agent& agent, const ProcessState& process, const wire::Frame& frame) {
@@ -129,7 +146,7 @@ class CounterRecorder : public Recorder {
     if (process.evaluator == nullptr) throw std::out_of_range("a batch before its session");
     if (pass_ > 0) ledger().check_batch(agent, batch);
     if (batch.next_pass == 0) {
-      process.rows->on_counters(batch.launches, frame.blob, *process.evaluator);
+      process.rows->on_counters(batch, frame.blob, *process.evaluator);
       return;
     }
     if (batch.next_pass <= pass_) throw std::out_of_range("a pass that has been run");

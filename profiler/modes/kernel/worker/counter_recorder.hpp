@@ -9,6 +9,7 @@ struct RowKind {
   std::unique_ptr<RowBuilder> (*make_builder)(const RowBuilder::Context& context);
   std::string_view plural;
   bool only_in_ranges = false;  // launches outside every NVTX range are not measured
+  void (*adjust)(wire::Settings& settings) = nullptr;
 };
 
 // Records counters from range profiling, over one run of the program or several.

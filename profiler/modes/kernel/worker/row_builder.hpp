@@ -15,18 +15,19 @@ class RowBuilder {
     JobContext& job;
     CounterRows& rows;
     ReplayLedger* ledger;  // under application replay
-    const Agent& agent;
+    Agent& agent;
   };
 
   explicit RowBuilder(const Context& context) : context_(context) {}
   virtual ~RowBuilder() = default;
 
-  virtual void on_launch(const wire::Launch& launch) = 0;
+  virtual void on_launch(const wire::Launch& /*launch*/) {}
+  virtual void on_other_frame(const wire::Frame& /*frame*/) {}
   virtual void on_range_begin(const wire::NvtxBegin& /*range*/) {}
   virtual void on_range_end(std::int64_t /*id*/) {}
 
   // A launch ends in one of these three ways, unless its process ends first.
-  virtual void on_counters(const std::vector<std::int64_t>& launches, const wire::Bytes& image,
+  virtual void on_counters(const wire::Batch& batch, const wire::Bytes& image,
                            Evaluator& evaluator) = 0;
   virtual void on_pass_done(std::int64_t launch) = 0;
   virtual void on_unmeasured(std::int64_t launch, const std::string& reason) = 0;
@@ -46,7 +47,7 @@ class RowBuilder {
   bool is_first_run() const { return job().status.progress.run == 1; }
   JobContext& job() const { return context_.job; }
   CounterRows& rows() const { return context_.rows; }
-  const Agent& agent() const { return context_.agent; }
+  Agent& agent() const { return context_.agent; }
 
  private:
   Context context_;

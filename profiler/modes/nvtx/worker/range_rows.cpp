@@ -36,8 +36,9 @@ class NvtxRows : public RowBuilder {
     if (needs_counters) ranges_of_waiting_[launch.id] = launch.nvtx_ranges;
   }
 
-  void on_counters(const std::vector<std::int64_t>& launches, const wire::Bytes& image,
+  void on_counters(const wire::Batch& batch, const wire::Bytes& image,
                    Evaluator& evaluator) override {
+    const std::vector<std::int64_t>& launches = batch.launches;
     std::vector<std::vector<std::int64_t>> sums(launches.size());
     for (std::size_t index = 0; index < launches.size(); ++index) {
       if (launches[index] == wire::unselected) continue;

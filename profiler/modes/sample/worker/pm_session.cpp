@@ -13,7 +13,6 @@ namespace {
 
 // A fast counter writes records between samples too. Those of a busy H100 fill 16 MB in 0.2 s.
 constexpr std::size_t buffer_size = 256 << 20;
-constexpr std::size_t largest_image = 64 << 20;
 
 wire::Bytes counter_availability(int device) {
   auto params =
@@ -68,7 +67,7 @@ void PmSession::configure(int device) {
   params.configSize = config_.size();
   params.pConfig = config_.data();
   params.hardwareBufferSize = buffer_size;
-  params.samplingInterval = interval_ns_;  // or as many cycles, at about 1 GHz
+  params.samplingInterval = timing_.interval_ns;  // or as many cycles, at about 1 GHz
   params.triggerMode = keeps_time_ ? CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_TIME_INTERVAL
                                    : CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_SYSCLK_INTERVAL;
   // With KEEP_LATEST, lost samples look like one long sample, and no overflow is reported.
@@ -90,9 +89,10 @@ std::size_t PmSession::image_size(std::size_t samples) const {
 
 PmSession::Harvest PmSession::decode(std::size_t capacity) {
   capacity = std::min(std::bit_ceil(capacity + unfinished_.size() / sample_size_),
-                      largest_image / sample_size_);
-  if (!image_sizes_.contains(capacity)) image_sizes_[capacity] = image_size(capacity);
-  Harvest harvest{wire::Bytes(image_sizes_[capacity])};
+                      timing_.largest_image / sample_size_);
+  // CUPTI initializes an image for the capacity whose size it was last asked for.
+  if (std::exchange(capacity_, capacity) != capacity) image_size_ = image_size(capacity);
+  Harvest harvest{wire::Bytes(image_size_)};
 
   auto blank = NVIDIA_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params, pCounterData);
   blank.pPmSamplingObject = sampler_.get();
@@ -152,7 +152,7 @@ std::vector<wire::Sample> PmSession::samples_in(const wire::Bytes& image, std::s
     const auto start = static_cast<std::int64_t>(params.startTimestamp);
     const auto end = static_cast<std::int64_t>(params.endTimestamp);
     // One that spans a missed trigger may lack some of its counts.
-    if (end <= start || (keeps_time_ && end - start > interval_ns_ * 3 / 2)) continue;
+    if (end <= start || (keeps_time_ && end - start > timing_.interval_ns * 3 / 2)) continue;
     samples.push_back({range, start, end});
   }
   return samples;

@@ -2,7 +2,6 @@
 
 #include <cupti_pmsampling.h>
 
-#include <map>
 #include <memory>
 
 #include "profiler/modes/sample/messages.hpp"
@@ -40,11 +39,12 @@ class PmSession {
   std::vector<wire::Sample> samples_in(const wire::Bytes& image, std::size_t count);
 
   const wire::Settings& settings_;
-  std::int64_t interval_ns_ = settings_.of_mode.get<wire::SampleSettings>().interval_ns;
+  wire::SampleSettings timing_ = settings_.of_mode.get<wire::SampleSettings>();
   bool keeps_time_;
   wire::Bytes config_;  // CUPTI keeps a pointer to it
   std::size_t sample_size_ = 0;
-  std::map<std::size_t, std::size_t> image_sizes_;
+  std::size_t capacity_ = 0;
+  std::size_t image_size_ = 0;
   wire::Bytes unfinished_;      // the places of the samples that the last decoding stopped inside
   bool next_is_whole_ = false;  // a session's first sample has no true start
   std::unique_ptr<CUpti_PmSampling_Object, decltype(&disable)> sampler_{nullptr, disable};

@@ -7,6 +7,7 @@
 
 #include "profiler/modes/sample/messages.hpp"
 #include "profiler/modes/sample/options.hpp"
+#include "profiler/modes/sample/worker/sampled_run.hpp"
 #include "profiler/worker/evaluator.hpp"
 
 namespace counterbook::profiler {
@@ -48,9 +49,7 @@ class SampleRecorder : public Recorder {
   }
 
   void on_gone(Agent& agent) override {
-    if (agent.said_goodbye) return;
-    job_.fail({"sampler_failed", "The process that samples the GPU crashed or hung.",
-               "What was collected is kept. Check that nvidia-smi works."});
+    if (!agent.said_goodbye) job_.fail(sampler_failure());
   }
 
   void finish() override {

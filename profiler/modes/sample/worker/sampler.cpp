@@ -1,6 +1,9 @@
 #include "profiler/modes/sample/worker/sampler.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
+#include <future>
 #include <thread>
 
 #include "profiler/agent/job_link.hpp"
@@ -37,11 +40,13 @@ int device_with(const std::string& uuid) {
 
 class Sampling {
  public:
-  Sampling(agent::JobLink& link, int device)
+  Sampling(agent::JobLink& link, int device, const Deliver& deliver)
       : link_(link),
+        deliver_(deliver),
         device_(device),
         timing_(link.settings.of_mode.get<wire::SampleSettings>()),
         interval_(timing_.interval_ns) {
+    deliver_(link, {}, {});  // whatever it has to load, before there is any hurry
     open_session();
   }
 
@@ -61,6 +66,7 @@ class Sampling {
     }
     std::this_thread::sleep_for(longest_sample + 1ms);  // for the one under way
     hand_over();
+    if (delivery_.valid()) delivery_.get();
   }
 
  private:
@@ -94,9 +100,15 @@ class Sampling {
       message.lost_ns = std::max(lost, 0ns).count();
     }
     drop_late(message.samples);
-    if (!message.samples.empty() || message.lost_ns > 0) {
-      link_.channel.send(message, harvest.image);
-    }
+    if (!message.samples.empty() || message.lost_ns > 0)
+      deliver(std::move(message), std::move(harvest.image));
+  }
+
+  // Meanwhile, decoding goes on.
+  void deliver(wire::Samples message, wire::Bytes image) {
+    if (delivery_.valid()) delivery_.get();
+    delivery_ = std::async(std::launch::async, std::cref(deliver_), std::ref(link_),
+                           std::move(message), std::move(image));
   }
 
   void drop_late(std::vector<wire::Sample>& samples) {
@@ -110,6 +122,7 @@ class Sampling {
   }
 
   agent::JobLink& link_;
+  const Deliver& deliver_;
   int device_;
   wire::SampleSettings timing_;
   nanoseconds interval_;
@@ -117,11 +130,15 @@ class Sampling {
   Clock::time_point decoded_at_;
   Clock::time_point sampled_at_;  // when a decoding last gave samples
   std::optional<std::int64_t> end_ns_;
+  std::future<void> delivery_;
 };
 
 }  // namespace
 
-void sample_for_job() {
+void sample_for_job(const Deliver& deliver) {
+  // Images are large and frequent, and fresh pages for each would cost as much as decoding.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
   const char* address = std::getenv(wire::address_variable);
   agent::JobLink link(wire::connect_to(address != nullptr ? address : ""), {getpid(), "sampler"});
   link.attempt([&] {
@@ -129,7 +146,7 @@ void sample_for_job() {
     cuda::use_cupti(link.settings.cupti_path);
     cuda::initialize_profiler();
     warm_up_sampling(link.settings, device);
-    Sampling(link, device).run();
+    Sampling(link, device, deliver).run();
     link.channel.send(wire::Goodbye{link.shared->stop_requested});
   });
 }

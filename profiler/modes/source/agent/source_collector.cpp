@@ -1,5 +1,4 @@
 // Mode source: CUPTI's SASS Metrics API, switched on around each selected launch.
-#include <cupti_pcsampling.h>
 #include <cupti_sass_metrics.h>
 
 #include <algorithm>
@@ -8,10 +7,11 @@
 #include <set>
 
 #include "profiler/agent/collectors.hpp"
+#include "profiler/agent/driver_hooks.hpp"
 #include "profiler/agent/launches/launch_watcher.hpp"
 #include "profiler/cuda/counter_config.hpp"
 #include "profiler/cuda/libraries.hpp"
-#include "profiler/modes/source/messages.hpp"
+#include "profiler/modes/source/agent/cubin_sender.hpp"
 
 namespace counterbook::profiler::agent {
 
@@ -35,23 +35,21 @@ class SourceCollector : public LaunchCollector {
  public:
   explicit SourceCollector(JobLink& link) : link_(link) {}
 
-  bool wants_modules() const override { return true; }
+  // This comes for the code that a launch or a graph is about to use.
+  void add_hooks(DriverHooks& hooks) override {
+    hooks.on_resource(CUPTI_CBID_RESOURCE_MODULE_PROFILED, [this](const auto& resource) {
+      if (!DriverHooks::is_inside_locked_call() || enabled_ == nullptr) return;
+      const auto& module =
+          *static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
+      if (modules_.emplace(module.moduleId, module.pCubin).second) cubins_.send(cubin_of(resource));
+    });
+  }
 
   void before_launch(const PendingLaunch& launch) override {
     stand_aside();
     if (!launch.is_selected()) return;
     awaiting_.emplace(link_, launch.kernel);
     enable(launch.context);
-  }
-
-  void on_module_used(std::uint32_t id, std::span<const std::uint8_t> cubin) override {
-    if (enabled_ == nullptr || !modules_.emplace(id, cubin.data()).second) return;
-    CUpti_GetCubinCrcParams params{CUpti_GetCubinCrcParamsSize, cubin.size(), cubin.data()};
-    CUPTI_CALL(cuptiGetCubinCrc, &params);
-    const auto crc = static_cast<std::uint32_t>(params.cubinCrc);
-    if (cubins_.insert(crc).second) {
-      link_.channel.send(wire::Cubin{crc}, {cubin.begin(), cubin.end()});
-    }
   }
 
   void after_launch(const PendingLaunch& launch, const std::string& error) override {
@@ -159,7 +157,7 @@ class SourceCollector : public LaunchCollector {
   Context enabled_ = nullptr;
   std::optional<Awaiting> awaiting_;
   std::set<std::pair<std::uint32_t, const void*>> modules_;  // those whose cubin has been sent
-  std::set<std::uint32_t> cubins_;
+  CubinSender cubins_{link_};
 };
 
 }  // namespace

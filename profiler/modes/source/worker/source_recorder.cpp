@@ -1,15 +1,8 @@
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <deque>
-#include <fstream>
-#include <future>
-#include <ranges>
 
 #include "profiler/kernel_names.hpp"
 #include "profiler/modes/source/messages.hpp"
-#include "profiler/modes/source/nvdisasm.hpp"
-#include "profiler/modes/source/worker/source_rows.hpp"
+#include "profiler/modes/source/worker/cubins.hpp"
 #include "profiler/worker/rows/counter_rows.hpp"
 #include "profiler/worker/rows/launch_row.hpp"
 #include "profiler/worker/rows/launch_values.hpp"
@@ -36,8 +29,7 @@ class SourceRecorder : public Recorder {
     } else if (frame.is<wire::Session>()) {
       job_.status.cupti_version = frame.as<wire::Session>().cupti_version;
     } else if (frame.is<wire::Cubin>()) {
-      std::ofstream file(path_of(frame.as<wire::Cubin>().crc), std::ios::binary);
-      file.write(reinterpret_cast<const char*>(frame.blob.data()), std::ssize(frame.blob));
+      cubins_.keep(frame);
     } else if (frame.is<wire::InstructionCounts>()) {
       add_counts(agent, frame.as<wire::InstructionCounts>());
     } else if (frame.is<wire::Unmeasured>()) {
@@ -57,7 +49,15 @@ class SourceRecorder : public Recorder {
 
   void finish() override {
     rows_.finish("launches");
-    store_source_rows(job_, kernels_, disassemblies());
+    SourceRows rows(
+        job_, {metrics_, "it differs between this kernel's launches; see the results by launch"},
+        cubins_.disassemble(kernels_));
+    for (const KernelCounts& kernel : kernels_) {
+      rows.store_instructions(kernel);
+      rows.store_opcodes(kernel);
+      rows.store_lines(kernel);
+    }
+    rows.warn_of_missing_lines("opcode");
   }
 
  private:
@@ -66,10 +66,6 @@ class SourceRecorder : public Recorder {
     std::string symbol;
     std::vector<double> inputs;
   };
-
-  std::filesystem::path path_of(std::uint32_t cubin) const {
-    return job_.scratch_dir / fmt::format("{:08x}.cubin", cubin);
-  }
 
   void add_launch(const Agent& agent, const wire::Launch& launch) {
     const wire::Kernel& kernel = agent.kernels.at(launch.kernel);
@@ -112,39 +108,11 @@ class SourceRecorder : public Recorder {
     return kernel;
   }
 
-  // nvdisasm takes half a second to start, so several run at once.
-  std::map<std::uint32_t, Disassembly> disassemblies() {
-    std::map<std::uint32_t, std::set<std::string>> wanted;
-    for (const KernelCounts& kernel : kernels_) {
-      for (const auto& function : std::views::keys(kernel.functions)) {
-        wanted[function.cubin].insert(function.symbol);
-      }
-    }
-    const std::string nvdisasm = find_tool(nvdisasm_tool).path;
-    std::map<std::uint32_t, Disassembly> found;
-    std::deque<std::pair<std::uint32_t, std::future<Disassembly>>> running;
-    const auto await_first = [&] {
-      try {
-        found[running.front().first] = running.front().second.get();
-      } catch (const std::exception& error) {
-        const Problem problem = problem_of(error);
-        job_.warn_of_missing(problem.detail + ' ' + problem.fix);
-      }
-      running.pop_front();
-    };
-    for (const auto& [cubin, symbols] : wanted) {
-      if (running.size() > std::thread::hardware_concurrency() / 2) await_first();
-      running.emplace_back(
-          cubin, std::async(std::launch::async, disassemble, nvdisasm, path_of(cubin), symbols));
-    }
-    while (!running.empty()) await_first();
-    return found;
-  }
-
   JobContext& job_;
   const std::vector<std::string>& metrics_;
   CounterRows rows_;
   LaunchValues values_;
+  Cubins cubins_{job_};
   std::map<int, std::map<std::int64_t, Waiting>> waiting_;  // by agent, then by launch
   std::vector<KernelCounts> kernels_;
   std::map<std::string, std::size_t> place_of_kernel_;

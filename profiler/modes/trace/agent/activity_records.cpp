@@ -84,6 +84,7 @@ wire::Activity api_call(const char* kind, CUpti_CallbackDomain domain,
 // Newer records only add fields at their end, so the oldest struct with ours reads them all.
 std::optional<wire::Activity> read(const CUpti_Activity* record) {
   switch (record->kind) {
+    case CUPTI_ACTIVITY_KIND_KERNEL:
     case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
       return kernel(*reinterpret_cast<const CUpti_ActivityKernel9*>(record));
     case CUPTI_ACTIVITY_KIND_MEMCPY:

@@ -19,17 +19,17 @@ LaunchWindow::LaunchWindow(std::int64_t skip, std::optional<std::int64_t> count,
       most_held_(skip_ + count.value_or(0)),
       select_(std::move(select)) {}
 
-void LaunchWindow::add(int process, Kernel kernel) {
+void LaunchWindow::add(Kernel kernel) {
   if (most_held_ == 0 && !has_count_) {
-    select_(kernel);
+    select_(std::move(kernel));
     return;
   }
-  Held& held = held_[process];
+  Held& held = held_[kernel.process];
   const std::pair order(kernel.activity.correlation, start_of(kernel));
   held.emplace(order, std::move(kernel));
   if (held.size() <= most_held_) return;
   const auto latest = held.extract(std::prev(held.end()));
-  if (!has_count_) select_(latest.mapped());
+  if (!has_count_) select_(std::move(latest.mapped()));
 }
 
 // Processes share no count of calls, so of their next kernels the one that began first goes first.
@@ -40,7 +40,7 @@ void LaunchWindow::finish() {
         held_, {}, [](const auto& process) { return start_of(process.second.begin()->second); });
     const auto earliest = next->second.extract(next->second.begin());
     if (next->second.empty()) held_.erase(next);
-    if (place >= skip_) select_(earliest.mapped());
+    if (place >= skip_) select_(std::move(earliest.mapped()));
   }
   held_.clear();
 }

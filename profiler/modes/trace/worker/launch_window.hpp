@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "profiler/modes/trace/messages.hpp"
+#include "profiler/modes/trace/worker/traced_activity.hpp"
 
 namespace counterbook::profiler {
 
@@ -14,16 +14,12 @@ namespace counterbook::profiler {
 // earliest skip + count kernels of each process are held until the job's end.
 class LaunchWindow {
  public:
-  struct Kernel {
-    int pid = 0;
-    std::int64_t name = 0;  // from RowWriter::name_id()
-    wire::Activity activity;
-  };
-  using Select = std::function<void(const Kernel&)>;
+  using Kernel = TracedActivity;
+  using Select = std::function<void(Kernel)>;
 
   LaunchWindow(std::int64_t skip, std::optional<std::int64_t> count, Select select);
 
-  void add(int process, Kernel kernel);
+  void add(Kernel kernel);
   void finish();
 
  private:

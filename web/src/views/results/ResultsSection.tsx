@@ -26,6 +26,8 @@ const groupingTexts: Partial<Record<string, string>> = {
   api: "By API function",
   call: "By API call",
   sm: "By SM",
+  time: "All shapes, timed",
+  "range launch": "Each range",
   "nvtx kernel": "By range name",
   "nvtx range": "Without running numbers",
   "nvtx launch": "Each range",

@@ -25,6 +25,7 @@ const keyTitles: [keyof RowKeys, string][] = [
   ["pc", "PC"],
   ["opcode", "Opcode"],
   ["sass", "Instruction"],
+  ["stall", "Stall"],
   ["smid", "SM"],
   ["start_ns", "Start (ns)"],
   ["end_ns", "End (ns)"],

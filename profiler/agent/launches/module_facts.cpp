@@ -1,4 +1,4 @@
-#include "profiler/agent/launches/parent_kernels.hpp"
+#include "profiler/agent/launches/module_facts.hpp"
 
 #include <elf.h>
 
@@ -63,6 +63,27 @@ class Module {
     return found;
   }
 
+  // By the section of a function's code. Older compilers keep the count in that section's flags,
+  // and newer ones in an attribute: a format, a kind, and two bytes that are its value or its size.
+  std::map<std::size_t, int> barriers() const {
+    constexpr Elf64_Word of_attributes = SHT_LOPROC;
+    constexpr std::uint8_t sized_format = 4;
+    constexpr std::uint8_t barrier_count = 0x4c;
+    std::map<std::size_t, int> counts;
+    for (std::size_t index = 0; index < sections_.size(); ++index) {
+      const Elf64_Shdr& section = sections_[index];
+      if ((section.sh_flags & SHF_EXECINSTR) != 0)
+        counts[index] += int(section.sh_flags >> 20 & 31);
+      if (section.sh_type != of_attributes) continue;
+      const Bytes bytes = content_of(section);
+      for (std::size_t at = 0; at + 4 <= bytes.size(); at += 4) {
+        if (bytes[at + 1] == barrier_count) counts[section.sh_info] += bytes[at + 2];
+        if (bytes[at] == sized_format) at += bytes[at + 2] + 256 * bytes[at + 3];
+      }
+    }
+    return counts;
+  }
+
  private:
   Bytes content_of(const Elf64_Shdr& section) const {
     return part_of(cubin_, section.sh_offset, section.sh_size);
@@ -81,6 +102,17 @@ bool is_launch_call(std::string_view name) {
 }
 
 }  // namespace
+
+std::map<std::string, int> barrier_counts(Bytes cubin) {
+  const Module module(cubin);
+  std::map<std::size_t, int> by_section = module.barriers();
+  std::map<std::string, int> counts;
+  for (const Elf64_Sym& symbol : module.symbols()) {
+    if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC) continue;
+    counts[std::string(module.name_of(symbol))] = by_section[symbol.st_shndx];
+  }
+  return counts;
+}
 
 std::vector<std::string> parent_kernels(Bytes cubin) {
   const Module module(cubin);

@@ -1,0 +1,172 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <ranges>
+
+#include "profiler/modes/sample/messages.hpp"
+#include "profiler/modes/sample/worker/sampled_run.hpp"
+#include "profiler/modes/survey/messages.hpp"
+#include "profiler/modes/survey/options.hpp"
+#include "profiler/modes/survey/worker/sample_join.hpp"
+#include "profiler/modes/survey/worker/value_sampler.hpp"
+#include "profiler/modes/trace/worker/activity_rows.hpp"
+#include "profiler/worker/worker_part.hpp"
+
+namespace counterbook::profiler {
+
+namespace {
+
+// One core decodes samples at about twice this rate.
+constexpr double default_interval_ms = 0.05;
+constexpr double longest_interval_ms = 10;
+// CUPTI can make a graph's records a little after its launch.
+constexpr std::int64_t lateness_ns = 500'000'000;
+constexpr int the_sampler = 1;  // it connects first
+
+// What CUPTI's patch of a traced kernel executes, measured on an H100.
+double instructions_of_tracing(const wire::Activity& kernel) {
+  const auto size = [](const wire::Dimensions& of) {
+    return static_cast<double>(of[0]) * static_cast<double>(of[1]) * static_cast<double>(of[2]);
+  };
+  return 8 * size(kernel.grid) * std::ceil(size(kernel.block) / 32) + 10;
+}
+
+std::size_t place_in(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) - names.begin();
+}
+
+class SurveyRecorder : public Recorder {
+ public:
+  explicit SurveyRecorder(JobContext& job)
+      : job_(job),
+        metrics_(job.plan.collections.at(0).metrics),
+        isolates_(job.request.get(options::isolate)),
+        rows_(job, job.request, results::launch_series),
+        join_(sampled_inputs(metrics_), std::bind_front(&SurveyRecorder::add_row, this)) {
+    for (const std::string& metric : metrics_) {
+      inputs_.push_back(place_in(job.plan.inputs, metric));
+      instruction_counts_.push_back(place_in(metrics_, instruction_count_of(metric)));
+    }
+  }
+
+  void begin_run(wire::Settings& settings) override {
+    const double interval_ms = std::min(
+        job_.request.get(options::interval_ms).value_or(default_interval_ms), longest_interval_ms);
+    settings.metrics = metrics_;
+    settings.device_level = job_.plan.collections.front().device_level;
+    settings.sees_ranges = true;
+    settings.of_mode = wire::SampleSettings{std::llround(interval_ms * 1e6), 0, 256 << 20};
+    settings.of_mode.update(wire::TraceSettings{.has_calls = false, .serialises = isolates_});
+  }
+
+  void on_frame(Agent& agent, const wire::Frame& frame) override {
+    if (frame.is<wire::Hello>() && agent.number != the_sampler) {
+      complete_until_ns_[agent.number] = 0;
+    } else if (frame.is<wire::Session>()) {
+      job_.status.cupti_version = frame.as<wire::Session>().cupti_version;
+    } else if (frame.is<wire::SampleValues>()) {
+      add_samples(frame.as<wire::SampleValues>().origin_ns, frame.blob);
+    } else if (frame.is<wire::Activities>() && frame.fields.value("complete_until_ns", 0L) > 0) {
+      complete_until_ns_.at(agent.number) = frame.fields.at("complete_until_ns");
+      settle();
+    }
+    for (TracedActivity& traced : rows_.unpack(agent, frame)) {
+      last_end_ns_ = std::max(last_end_ns_, traced.activity.end_ns);
+      join_.add_work(std::move(traced));
+    }
+  }
+
+  void on_gone(Agent& agent) override {
+    if (agent.number == the_sampler) {
+      if (!agent.said_goodbye) job_.fail(sampler_failure());
+      return;
+    }
+    rows_.on_gone(agent);
+    complete_until_ns_.erase(agent.number);
+  }
+
+  void finish() override {
+    join_.finish();
+    rows_.finish();
+    if (unsampled_ == 0) return;
+    job_.warn_of_missing(fmt::format(
+        "{} launches have no counters, because their samples were lost. Raise `interval_ms`, or "
+        "sample fewer metrics.",
+        unsampled_));
+  }
+
+ private:
+  void add_samples(std::int64_t origin_ns, const wire::Bytes& blob) {
+    std::vector<double> numbers(2 + metrics_.size());
+    const std::size_t size = numbers.size() * sizeof(double);
+    for (std::size_t at = 0; at + size <= blob.size(); at += size) {
+      std::memcpy(numbers.data(), &blob[at], size);
+      if (origin_ns < 0 || origin_ns > INT64_MAX / 2 ||
+          !(std::abs(numbers[0]) + std::abs(numbers[1]) < 1e15)) {
+        throw std::out_of_range("samples out of bounds");
+      }
+      join_.add_sample(origin_ns + std::llround(numbers[0]), origin_ns + std::llround(numbers[1]),
+                       {numbers.begin() + 2, numbers.end()});
+    }
+    if (complete_until_ns_.empty() && last_end_ns_ > 0) join_.settle(last_end_ns_);
+  }
+
+  void settle() {
+    join_.settle(std::ranges::min(std::views::values(complete_until_ns_)) - lateness_ns);
+  }
+
+  void add_row(TracedActivity traced, const SampleJoin::Part& part) {
+    StoredRow& row = traced.row;
+    const bool is_patched = !isolates_ && traced.activity.kind == "kernel";
+    if (part.is_crowded_out) {
+      row.reason =
+          "it is too short to tell from its neighbours; `isolate` measures each launch alone";
+    } else if (part.values.empty()) {
+      row.reason = "its samples were lost";
+      unsampled_ += traced.activity.end_ns > 0 ? 1 : 0;
+    }
+    if (part.caution) row.cautions.insert(*part.caution);
+    row.inputs.assign(job_.plan.inputs.size(), not_collected);
+    for (std::size_t metric = 0; metric < part.values.size(); ++metric) {
+      double value = part.values[metric];
+      if (const std::size_t count = instruction_counts_[metric];
+          is_patched && count < metrics_.size() && part.values[count] > 0) {
+        const double own =
+            std::max(0.0, part.values[count] - instructions_of_tracing(traced.activity));
+        value = metric == count ? own : value * own / part.values[count];
+      }
+      row.inputs.at(inputs_[metric]) = std::isfinite(value) ? value : results::no_value;
+    }
+    rows_.add(std::move(traced));
+  }
+
+  JobContext& job_;
+  const std::vector<std::string>& metrics_;
+  bool isolates_;
+  std::vector<std::size_t> inputs_;              // each metric's place among the plan's
+  std::vector<std::size_t> instruction_counts_;  // and that of its count, if it has one
+  ActivityRows rows_;
+  SampleJoin join_;
+  std::map<int, std::int64_t> complete_until_ns_;  // by the program's agents
+  std::int64_t last_end_ns_ = 0;
+  std::int64_t unsampled_ = 0;
+};
+
+// The sampler takes over a second to start, and so do many programs.
+void run_surveyed(ProgramRun& run) {
+  beside_sampler(run, [&](const auto& has_ended) {
+    const JobStatus& status = run.job().status;
+    run.hold_agents_until([&] { return status.cupti_version || status.error || has_ended(); });
+    run_with_agent(run);
+  });
+}
+
+}  // namespace
+
+WorkerPart survey_worker() {
+  return {.make_recorder = make<SurveyRecorder>, .run = run_surveyed, .helper = sample_values};
+}
+
+}  // namespace counterbook::profiler

@@ -1,0 +1,31 @@
+#include "profiler/modes/survey/worker/value_sampler.hpp"
+
+#include <optional>
+
+#include "catalog/counter_image.hpp"
+#include "profiler/modes/sample/worker/sampler.hpp"
+#include "profiler/modes/survey/messages.hpp"
+
+namespace counterbook::profiler {
+
+void sample_values() {
+  std::optional<catalog::ImageEvaluator> evaluator;
+  sample_for_job([&](agent::JobLink& link, const wire::Samples& message, const wire::Bytes& image) {
+    if (!evaluator)
+      evaluator.emplace(link.settings.chip, link.settings.metrics, catalog::List::sample);
+    if (message.samples.empty()) return;
+    const std::int64_t origin_ns = message.samples.front().start_ns;
+    std::vector<double> numbers;
+    for (const wire::Sample& sample : message.samples) {
+      numbers.push_back(static_cast<double>(sample.start_ns - origin_ns));
+      numbers.push_back(static_cast<double>(sample.end_ns - origin_ns));
+      const std::vector<double> values = evaluator->evaluate(image, sample.range);
+      numbers.insert(numbers.end(), values.begin(), values.end());
+    }
+    link.channel.send(
+        wire::SampleValues{origin_ns},
+        {reinterpret_cast<const std::uint8_t*>(numbers.data()), numbers.size() * sizeof(double)});
+  });
+}
+
+}  // namespace counterbook::profiler

@@ -1,0 +1,130 @@
+#include "profiler/modes/survey/worker/sample_join.hpp"
+
+#include <catch2/catch_approx.hpp>
+#include <catch2/catch_test_macros.hpp>
+
+#include "base/error.hpp"
+
+using namespace counterbook::profiler;
+using Catch::Approx;
+using counterbook::results::Caution;
+
+namespace {
+
+constexpr std::int64_t origin_us = 1000;
+constexpr std::int64_t interval_us = 100;
+
+// A GPU on which each kernel reads bytes at a steady rate of its own, and whose clock ticks once a
+// microsecond.
+struct Sampled {
+  struct Kernel {
+    std::int64_t start_us, end_us;
+    double bytes_per_us;
+  };
+
+  std::vector<Kernel> kernels;
+  std::map<std::int64_t, SampleJoin::Part> parts;  // by the kernel's place
+  SampleJoin join{
+      sampled_inputs({"dram__bytes.sum", "dram__bytes.sum.per_second", "dram__cycles_elapsed.avg"}),
+      [this](const TracedActivity& traced, const SampleJoin::Part& part) {
+        parts[traced.activity.correlation] = part;
+      }};
+
+  static std::int64_t ns(std::int64_t us) { return (origin_us + us) * 1000; }
+
+  void sample(std::int64_t from_us, std::int64_t until_us) {
+    for (std::int64_t start = from_us; start < until_us; start += interval_us) {
+      double bytes = 0;
+      for (const Kernel& kernel : kernels) {
+        const auto overlap =
+            std::min(kernel.end_us, start + interval_us) - std::max(kernel.start_us, start);
+        bytes += kernel.bytes_per_us * static_cast<double>(std::max<std::int64_t>(0, overlap));
+      }
+      join.add_sample(ns(start), ns(start + interval_us), {bytes, bytes / 100e-6, interval_us});
+    }
+  }
+
+  void trace(std::int64_t place) {
+    const Kernel& kernel = kernels.at(place);
+    join.add_work(
+        {{.start_ns = ns(kernel.start_us), .end_ns = ns(kernel.end_us), .correlation = place}});
+  }
+
+  void finish() {
+    for (std::int64_t place = 0; place < std::ssize(kernels); ++place) trace(place);
+    join.finish();
+  }
+
+  void check(std::int64_t place, double bytes, std::optional<Caution> caution) {
+    const auto duration_us =
+        static_cast<double>(kernels.at(place).end_us - kernels[place].start_us);
+    REQUIRE(parts.at(place).values.size() == 3);
+    CHECK(parts[place].values[0] == Approx(bytes));
+    CHECK(parts[place].values[1] == Approx(bytes / duration_us * 1e6));
+    CHECK(parts[place].values[2] == Approx(duration_us));
+    CHECK(parts[place].caution == caution);
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Sampled,
+                 "A short kernel that is alone has its counts, and rates over its own time") {
+  kernels = {{120, 130, 7}, {390, 410, 2}};
+  sample(0, 600);
+  finish();
+  check(0, 70, std::nullopt);
+  check(1, 40, std::nullopt);
+}
+
+TEST_CASE_METHOD(Sampled, "A long kernel gets nothing of a busier neighbour's") {
+  kernels = {{50, 1050, 1}, {1050, 2020, 1000}};
+  sample(0, 2200);
+  finish();
+  check(0, 1000, Caution::own_samples);
+  check(1, 970'000, Caution::own_samples);
+}
+
+TEST_CASE_METHOD(Sampled, "Kernels in one sample share it by time, and say so") {
+  kernels = {{110, 120, 1}, {130, 160, 5}};
+  sample(0, 300);
+  finish();
+  check(0, 160 * 0.25, Caution::shared_samples);
+  check(1, 160 * 0.75, Caution::shared_samples);
+}
+
+TEST_CASE_METHOD(Sampled,
+                 "A kernel that has little of its sample gets nothing of its neighbour's") {
+  kernels = {{100, 190, 1000}, {191, 193, 1}};
+  sample(0, 300);
+  finish();
+  CHECK(parts.at(1).values.empty());
+  CHECK(parts.at(1).is_crowded_out);
+}
+
+TEST_CASE_METHOD(Sampled, "A kernel whose samples were lost has no values") {
+  kernels = {{120, 380, 1}};
+  sample(0, 200);
+  sample(400, 600);
+  finish();
+  CHECK(parts.at(0).values.empty());
+}
+
+TEST_CASE_METHOD(Sampled, "A kernel waits for the trace of one that may have run beside it") {
+  kernels = {{210, 290, 1}, {150, 900, 1}};
+  sample(0, 1200);
+  trace(0);
+  join.settle(ns(140));
+  CHECK(parts.empty());
+  trace(1);
+  join.settle(ns(1100));
+  check(0, 80, Caution::shared_samples);
+  check(1, 750, Caution::own_samples);
+}
+
+TEST_CASE("A metric that its samples cannot give is refused") {
+  CHECK_THROWS_AS(sampled_inputs({"sm__cycles_active.max"}), counterbook::Error);
+  const std::string occupancy = "sm__warps_active.avg.pct_of_peak_sustained_active";
+  CHECK_THROWS_AS(sampled_inputs({occupancy}), counterbook::Error);
+  CHECK(sampled_inputs({occupancy, "sm__cycles_active.avg"}).front().weight == 1);
+}
