@@ -6,12 +6,16 @@
 #include <array>
 
 #include "profiler/mode.hpp"
+#include "profiler/modes/kernel/witnesses.hpp"
+#include "profiler/modes/range/messages.hpp"
 #include "profiler/modes/sample/messages.hpp"
 #include "profiler/modes/sample/options.hpp"
 #include "profiler/modes/sm/messages.hpp"
 #include "profiler/modes/sm/sm_tally.hpp"
 #include "profiler/modes/source/messages.hpp"
 #include "profiler/modes/source/worker/disassembly.hpp"
+#include "profiler/modes/stalls/messages.hpp"
+#include "profiler/modes/survey/messages.hpp"
 #include "profiler/modes/trace/messages.hpp"
 #include "profiler/worker/evaluator.hpp"
 #include "profiler/worker/worker_part.hpp"
@@ -37,14 +41,22 @@ StoredRow& RowWriter::change(Series series, SortKey sort_key) {
 
 namespace counterbook::profiler {
 
-Evaluator::Evaluator(const std::string& /*cupti_path*/, const Setup& /*setup*/) {}
+// With no child, pid_ is free to hold the number of metrics.
+Evaluator::Evaluator(const std::string& /*cupti_path*/, const Setup& setup)
+    : pid_(static_cast<pid_t>(setup.metrics.size())) {}
 Evaluator::~Evaluator() = default;
-std::vector<double> Evaluator::take_sum(std::int64_t /*sum*/) { return {1}; }
+std::vector<double> Evaluator::take_sum(std::int64_t /*sum*/) { return evaluate({}, {0}); }
+wire::Frame Evaluator::witnessed_passes(
+    const std::vector<std::vector<std::string>>& /*witnesses*/) {
+  return wire::Frame::of(wire::Schedule());
+}
+void Evaluator::add_to_means(const wire::Bytes& /*image*/,
+                             const std::vector<std::vector<std::int64_t>>& /*means*/) {}
 void Evaluator::add_to_sums(const wire::Bytes& /*image*/,
                             const std::vector<std::vector<std::int64_t>>& /*sums*/) {}
 std::vector<double> Evaluator::evaluate(const wire::Bytes& /*image*/,
                                         const std::vector<std::size_t>& ranges) {
-  std::vector<double> values(ranges.size(), 1);
+  std::vector<double> values(ranges.size() * pid_, 1);
   return values;
 }
 
@@ -83,9 +95,18 @@ std::vector<Frame> messages_of(std::string_view mode) {
     return {launch, unmeasured, Frame::of(wire::SmReport{0, true}, tally)};
   }
   if (mode == "sample") return {session, Frame::of(wire::Samples{{{0, 5, 9}}}, {0, 0, 0})};
-  if (mode == "trace") {
+  if (mode == "trace" || mode == "survey") {
+    const std::array<double, 6> samples{0, 6, 1, 6, 12, 1};
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(samples.data());
+    auto settled = Frame::of(wire::Activities{{{"kernel", "_Z1kv", 7, 8}}});
+    settled.fields["complete_until_ns"] = 1'000'000'000;
     return {Frame::of(wire::Activities{{{"kernel", "_Z1kv", 5, 9}}}),
-            Frame::of(wire::Activities{{{"memcpy", "HtoD", 1, 2}, {"driver", "cuInit", 1, 2}}})};
+            Frame::of(wire::Activities{{{"memcpy", "HtoD", 1, 2}, {"driver", "cuInit", 1, 2}}}),
+            settled, Frame::of(wire::SampleValues{1}, {bytes, bytes + sizeof samples})};
+  }
+  if (mode == "stalls") {
+    return {session, Frame::of(wire::PcSamples{{"smsp__pcsamp_warps_issue_stalled_wait"},
+                                               {{0, "_Z1kv", {{0, 0, 1}}}}})};
   }
   return {launch,
           session,
@@ -93,7 +114,11 @@ std::vector<Frame> messages_of(std::string_view mode) {
           unmeasured,
           Frame::of(wire::NvtxBegin()),
           Frame::of(wire::NvtxEnd()),
-          Frame::of(wire::EarlierBatchWanted())};
+          Frame::of(wire::EarlierBatchWanted()),
+          Frame::of(wire::Launch{.id = 1, .grid = {1, 1, 1}}),
+          Frame::of(wire::Batch{.launches = {1}, .pass = 1}),
+          Frame::of(wire::RangeBegin{.kind = "graph"}),
+          Frame::of(wire::RangeEnd())};
 }
 
 void bend(Json& value, Choices& choices) {
@@ -112,7 +137,7 @@ void bend(Json& value, Choices& choices) {
       }
     });
     value = activities;
-  } else if (value.is_primitive()) {
+  } else if (value.is_primitive() || value == Json::object()) {
     value = others[choices.below(others.size())];
   } else if (value.is_array() && (value.empty() || choices.below(2) == 1)) {
     value.insert(value.end(), value.empty() ? Json(0) : Json(value.back()));
@@ -124,7 +149,8 @@ void bend(Json& value, Choices& choices) {
 }
 
 JobPlan plan_from(Choices& choices) {
-  constexpr std::array modes{"kernel", "nvtx", "trace", "source", "sm", "sample"};
+  constexpr std::array modes{"kernel", "nvtx",   "trace",  "source", "sm",
+                             "sample", "survey", "stalls", "range"};
   JobPlan plan{.mode = modes.at(choices.below(modes.size())),
                .inputs = {"duration", "launch__waves_per_multiprocessor"}};
   plan.device.attributes["device__attribute_multiprocessor_count"] = 2;
@@ -132,12 +158,22 @@ JobPlan plan_from(Choices& choices) {
     plan.inputs = {"m"};
     plan.collections = {{plan.inputs, false, 1}};
   }
-  if (plan.mode != "kernel" && plan.mode != "nvtx") return plan;
+  if (plan.mode == "survey") {
+    plan.inputs = {"duration", "sm__inst_executed.sum"};
+    plan.collections = {{{plan.inputs.back()}, false, 1}};
+  }
+  if (plan.mode == "stalls") plan.inputs = {"smsp__pcsamp_warps_issue_stalled_wait"};
+  if (plan.mode != "kernel" && plan.mode != "nvtx" && plan.mode != "range") return plan;
   for (std::size_t count = choices.below(3); count > 0; --count) {
     plan.collections.push_back({{plan.inputs.emplace_back(count, 'm')}, false, 1});
   }
   if (plan.collections.size() > 1 || (!plan.collections.empty() && choices.below(2) == 1)) {
     plan.replay = "application";
+  }
+  if (plan.mode == "range" || (plan.mode == "kernel" && choices.below(4) == 3)) {
+    plan.inputs = {"m", witness::instructions, witness::duration};
+    plan.collections = {{plan.inputs, false, 2}};
+    plan.replay = choices.below(2) == 0 ? "rotate" : "none";
   }
   return plan;
 }
