@@ -126,3 +126,32 @@ jobTest("the timeline is read with the pointer, and its zoom is a step", async (
   await page.goBack();
   await timeline.getByRole("link", { name: "Show all" }).waitFor({ state: "detached" });
 });
+
+jobTest("a survey's timeline has ranges and kernels above the counters", async (page, server) => {
+  await openPlayed(page, server, "survey");
+  await page.getByRole("link", { name: "By launch" }).click();
+  const timeline = card(page, "Timeline");
+  await shows(timeline.getByRole("group", { name: "Ranges" }).locator("span").first(), "step 0");
+  const boxOf = (lane: RegExp) =>
+    timeline.getByRole("group", { name: lane }).locator('[title^="copy:"]').first().boundingBox();
+  const [kernel, reads, tensor] = await Promise.all(
+    [/^Stream/, /^dram_busy/, /^tensor/].map(boxOf),
+  );
+  assert.ok(kernel && reads && tensor);
+  assert.deepEqual([reads.x, reads.width], [kernel.x, kernel.width]);
+  assert.ok(reads.height > 0.8 * kernel.height);
+  assert.equal(tensor.height, 0);
+  await assertUsable(page);
+});
+
+jobTest("stalls stand beside their source lines", async (page, server) => {
+  await openPlayed(page, server, "stalls");
+  await shows(card(page, "Source").locator("tr"), /\d+\s*barrier.*__syncthreads_count/s);
+  await assertUsable(page);
+});
+
+jobTest("a job of mode explain has its findings, over all launches", async (page, server) => {
+  await openPlayed(page, server, "explain_loop");
+  await shows(card(page, "Findings").locator("tr"), /varied.*latency.*small grid/s);
+  await assertUsable(page);
+});

@@ -37,6 +37,9 @@ export const recordings = {
     ],
   },
   trace: { mode: "trace" },
+  survey: { mode: "survey" },
+  stalls: { mode: "stalls", cwd: resolve("..") },
+  explain_loop: { mode: "explain" },
   pytorch: { metrics: ["sm__ctas_launched.sum"] },
   nvtx_kernel: {
     mode: "nvtx",

@@ -2,6 +2,7 @@ import type { FunctionComponent } from "preact";
 import type { Results } from "../../api/types.ts";
 import { FindingsCard } from "./FindingsCard.tsx";
 import { KernelPictures } from "./KernelPictures.tsx";
+import { LaunchTimeline } from "./LaunchTimeline.tsx";
 import { RankBars } from "./RankBars.tsx";
 import { SmMap } from "./SmMap.tsx";
 import { SourcePictures } from "./SourcePictures.tsx";
@@ -16,6 +17,7 @@ export interface PictureProps {
 const pictures = new Map<string, FunctionComponent<PictureProps>>([
   ["kernel", KernelPictures],
   ["api", KernelPictures],
+  ["launch", LaunchTimeline],
   ["line", SourcePictures],
   ["opcode", SourcePictures],
   ["rank", RankBars],
@@ -31,7 +33,7 @@ export function Pictures(props: PictureProps) {
   const Picture = repeats ? undefined : pictures.get(by);
   return (
     <>
-      {by === "kernel" && rows.some(({ symbol }) => symbol) && (
+      {by === "kernel" && rows.some(({ symbol, invocations }) => symbol && invocations) && (
         <FindingsCard job={props.job} live={props.live} />
       )}
       {Picture && <Picture {...props} />}

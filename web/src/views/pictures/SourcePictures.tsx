@@ -12,6 +12,7 @@ import { Pickers } from "./Pickers.tsx";
 function Listing({ rows, column }: { rows: Row[]; column: string }) {
   const most = largest(rows.map((row) => valueOf(row, column))) || 1;
   const reasons = reasonsIn(rows.filter((row) => valueOf(row, column) === null));
+  const hasStalls = rows.some(({ stall }) => stall);
   const files = Map.groupBy(
     rows.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)),
     ({ file }) => file,
@@ -35,6 +36,7 @@ function Listing({ rows, column }: { rows: Row[]; column: string }) {
                 <th scope="col" class="number">
                   Line
                 </th>
+                {hasStalls && <th scope="col">Stall</th>}
                 <th scope="col">Source</th>
               </tr>
             </thead>
@@ -43,7 +45,7 @@ function Listing({ rows, column }: { rows: Row[]; column: string }) {
                 <Fragment key={index}>
                   {(row.line ?? 0) - (lines[index - 1]?.line ?? Infinity) > 1 && (
                     <tr class="gap" aria-hidden="true">
-                      <td colSpan={3} />
+                      <td colSpan={hasStalls ? 4 : 3} />
                     </tr>
                   )}
                   <tr style={{ "--cost": (valueOf(row, column) ?? 0) / most }}>
@@ -53,6 +55,7 @@ function Listing({ rows, column }: { rows: Row[]; column: string }) {
                     <th scope="row" class="number">
                       {row.line ?? "none"}
                     </th>
+                    {hasStalls && <td>{row.stall}</td>}
                     <td class="source">{row.source}</td>
                   </tr>
                 </Fragment>

@@ -16,6 +16,7 @@ import { Card, Facts, Page } from "../../ui/Page.tsx";
 import { isUsable, Resolutions } from "../../ui/Resolutions.tsx";
 import { Await, Empty, Notice } from "../../ui/States.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
+import { Costs } from "./Costs.tsx";
 import { Groups } from "./Groups.tsx";
 import { Presets } from "./Presets.tsx";
 
@@ -195,6 +196,7 @@ export function PlanView() {
                   <>
                     <Cost plan={answer} />
                     {answer.groups.length > 0 && <Groups plan={answer} />}
+                    {answer.costs.length > 0 && <Costs plan={answer} />}
                   </>
                 )}
               </Await>
