@@ -12,6 +12,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build").resolve()
@@ -49,6 +50,7 @@ class Timing:
     loop: float  # summed over the program's runs
     runs: int
     whole: float
+    report: Any  # the last run's
 
 
 def launches(count: int) -> list[str]:
@@ -59,8 +61,9 @@ def timed(command: list[str]) -> Timing:
     start = time.perf_counter()
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     whole = time.perf_counter() - start
-    reports = [line for line in output.splitlines() if line.startswith('{"seconds"')]
-    return Timing(sum(json.loads(line)["seconds"] for line in reports), len(reports), whole)
+    reports = [json.loads(line) for line in output.splitlines() if line.startswith('{"seconds"')]
+    seconds = sum(report["seconds"] for report in reports)
+    return Timing(seconds, len(reports), whole, reports[-1] if reports else None)
 
 
 def ours(options: list[str], command: list[str]) -> tuple[Timing, int]:
