@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
 import type { Results } from "../src/api/types.ts";
-import { assertUsable, card, fact, queryOf, shows } from "./support/browser.ts";
-import { jobTest, openPlayed, recordings, resultRows } from "./support/jobs.ts";
+import { assertUsable, card, fact, open, queryOf, shows } from "./support/browser.ts";
+import {
+  jobTest,
+  openPlayed,
+  play,
+  playing,
+  recordings,
+  resultRows,
+  runJob,
+} from "./support/jobs.ts";
 
 const numberIn = (text = "") => Number(/[\d.,]+/.exec(text)?.[0].replaceAll(",", ""));
 
@@ -23,7 +31,7 @@ jobTest("the roofline, stalls and throughputs of four unlike kernels", async (pa
   await shows(legend, /product<float>.* in FP32 .* of the FP32 roof/);
   await shows(legend, /tensor_product.* in Tensor FP16 /);
   await shows(legend, /read_device.* of the DRAM roof/);
-  await shows(card(page, "Findings").locator("tr"), /read_device.*dram.*at roof/s);
+  await shows(card(page, "Findings").locator("li"), /read_device.*dram.*at roof/s);
   await assertUsable(page);
 
   // NVIDIA's data sheet gives the H100 SXM 33.5 TFLOP/s in FP64, and 3.35 TB/s.
@@ -65,7 +73,7 @@ jobTest("source lines are shaded by the chosen value", async (page, server) => {
   // One warp of each of the 60 blocks splits, at this line and no other.
   await shows(source.locator("tr"), /^60\d+ +if \(threadIdx\.x == 0\)/);
   const shaded = await source
-    .locator("tbody tr:not(.gap)")
+    .locator("tbody tr:not(.gap, .advice)")
     .evaluateAll((lines) =>
       lines
         .filter((line) => !/[,/] 0\)$/.test(getComputedStyle(line).backgroundColor))
@@ -141,17 +149,37 @@ jobTest("a survey's timeline has ranges and kernels above the counters", async (
   assert.deepEqual([reads.x, reads.width], [kernel.x, kernel.width]);
   assert.ok(reads.height > 0.8 * kernel.height);
   assert.equal(tensor.height, 0);
+  // A kernel too short to measure is not drawn as one that measured 0.
+  const unmeasured = timeline.getByRole("group", { name: /^tensor/ }).getByTitle(/too short/);
+  assert.equal((await unmeasured.first().boundingBox())?.height, kernel.height);
   await assertUsable(page);
 });
 
-jobTest("stalls stand beside their source lines", async (page, server) => {
+jobTest("a range that comes again is not drawn over the launches between", async (page, server) => {
+  const id = await play(server, "survey");
+  const results = await server.ask<Results>(`/profile/${id}/results?by=launch&limit=3`);
+  const rows = results.rows.map((row, index) => (index === 1 ? row : { ...row, range: "step" }));
+  await page.route(/results\?/, (route) =>
+    route.fulfill({ json: { ...results, rows, next: null } }),
+  );
+  await open(page, `/ui/jobs/${id}?chip=GH100&by=launch`);
+  assert.equal(await card(page, "Timeline").getByTitle("step").count(), 2);
+});
+
+jobTest("stalls stand beside their source lines, and by kernel as bars", async (page, server) => {
   await openPlayed(page, server, "stalls");
   await shows(card(page, "Source").locator("tr"), /\d+\s*barrier.*__syncthreads_count/s);
   await assertUsable(page);
+  await page.getByRole("link", { name: "By kernel" }).click();
+  await page.getByLabel("Kernel in the pictures").selectOption("for_barrier(float*)");
+  await shows(card(page, "Stalls").locator("li").first(), /^barrier/);
+  assert.equal(await page.getByRole("alert").count(), 0);
 });
 
-jobTest("a job of mode explain has its findings, over all launches", async (page, server) => {
-  await openPlayed(page, server, "explain_loop");
-  await shows(card(page, "Findings").locator("tr"), /varied.*latency.*small grid/s);
-  await assertUsable(page);
+jobTest("a formula is not a stall for its label", async (page, server) => {
+  const expressions = { stall_a: "branch_efficiency / 2", stall_b: "branch_efficiency / 4" };
+  const id = await runJob(server, { expressions, command: playing("divergent_20") });
+  await open(page, `/ui/jobs/${id}?chip=GH100`);
+  assert.equal((await resultRows(page))[0]?.stall_a, "47");
+  assert.equal(await card(page, "Stalls").count(), 0);
 });

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState } from "preact/hooks";
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { token } from "../state/token.ts";
 import { asApiError, needsToken, send, type ApiError, type Call } from "./client.ts";
 
@@ -60,8 +60,16 @@ export function useApi<Answer>(call: Call<Answer> | null, delayMs = 0): Loaded<A
   return { data: last.data, error: last.error, loading: false, reload };
 }
 
-/** Asks again `intervalMs` after each answer, so a slow server never has two requests waiting. */
+/**
+ * Asks again `intervalMs` after each answer, so a slow server never has two requests waiting.
+ * When that turns null it asks once more, as the last answer may be from before the end.
+ */
 export function usePolling({ data, error, reload }: Loaded<unknown>, intervalMs: number | null) {
+  const wasPolling = useRef(false);
+  useEffect(() => {
+    if (wasPolling.current && intervalMs === null) reload();
+    wasPolling.current = intervalMs !== null;
+  }, [reload, intervalMs]);
   useEffect(() => {
     if (intervalMs === null || !(data ?? error)) return;
     const timer = setTimeout(reload, intervalMs);

@@ -8,15 +8,22 @@ import { Bars } from "./Bars.tsx";
 import type { PictureProps } from "./Pictures.tsx";
 import { hasRoofline, Roofline } from "./Roofline.tsx";
 
-const stallIn = ({ name }: Column) =>
-  /(?:^stall_|^stalled_|_issue_stalled_)(\w+?)(?:_per_\w+)?(?:\.|$)/.exec(name)?.[1];
+/** The name that tells a stall's reason. A label counts only on a formula over stall counters. */
+const stallName = ({ name, expression, nvprof }: Column) => {
+  if (nvprof) return nvprof;
+  if (!expression?.includes("_issue_stalled_")) return "";
+  return /^[\w.]+$/.test(expression) ? expression : name;
+};
+
+const stallIn = (column: Column) =>
+  /(?:^stall_|^stalled_|_issue_stalled_)(\w+?)(?:_per_\w+)?(?:\.|$)/.exec(stallName(column))?.[1];
 
 /**
  * Bars compare only values of one form, so this is the largest family among the stall columns.
  * In preset:stalls that is the chip's own reasons, and not nvprof's buckets.
  */
 function stallColumns(columns: Column[]) {
-  const form = (column: Column) => column.name.replace(stallIn(column) ?? "", "");
+  const form = (column: Column) => stallName(column).replace(stallIn(column) ?? "", "");
   const families = [...Map.groupBy(columns.filter(stallIn), form).values()];
   return families.sort((a, b) => b.length - a.length)[0] ?? [];
 }
@@ -76,12 +83,14 @@ export function KernelPictures({ job, live, results }: PictureProps) {
     rows.toSorted((a, b) => (valueOf(b, time, "sum") ?? 0) - (valueOf(a, time, "sum") ?? 0))[0];
   const chosen = rows.find(({ name }) => name === query.kernel) ?? (longest || rows[0]);
   const perKernel = roofline || stalls.length > 1 || shares.length > 0;
-  if (!chosen || !(perKernel || (time && rows.length > 1))) return null;
+  // Mode explain measures a few launches of each kernel. Its findings have the time of all.
+  const comparesTime = time && rows.length > 1 && results.mode !== "explain";
+  if (!chosen || !(perKernel || comparesTime)) return null;
   const { invocations = 1 } = chosen;
-  const calls = invocations > 1 ? ` Over all ${counted(invocations, "call")}.` : "";
+  const calls = invocations > 1 ? ` Over ${counted(invocations, "measured call")}.` : "";
 
   const cards = [
-    time && rows.length > 1 && (
+    comparesTime && (
       <TimeBars results={results} column={time} chosen={perKernel ? chosen : undefined} />
     ),
     shares.length > 0 && (

@@ -50,11 +50,11 @@ function Lane({ label, blocks, within }: { label: string; blocks: Block[]; withi
 /** A range is drawn from its first launch to its last. */
 function rangeBlocks(spans: Span[]): Block[] {
   const blocks: Block[] = [];
-  for (const span of spans) {
+  for (const [index, span] of spans.entries()) {
     const last = blocks.at(-1);
     const name = span.row.range;
     if (!name) continue;
-    if (last?.title === name) last.end = Math.max(last.end, span.end);
+    if (last && spans[index - 1]?.row.range === name) last.end = Math.max(last.end, span.end);
     else blocks.push({ ...span, title: name, text: name, class: "named" });
   }
   return blocks;
@@ -88,7 +88,7 @@ export function LaunchTimeline({ results: { columns, rows } }: PictureProps) {
   return (
     <Card
       title="Timeline"
-      hint={`From ${duration(within.start)} to ${duration(within.end)}. A pale bar has a caution.`}
+      hint={`From ${duration(within.start)} to ${duration(within.end)}. A pale bar has a caution, and a hatched one is null.`}
     >
       {firsts.length > 1 && (
         <Select
@@ -114,11 +114,13 @@ export function LaunchTimeline({ results: { columns, rows } }: PictureProps) {
         const top = unit === "percent" ? Math.max(most, 100) : most || 1;
         const blocks = spans.map((span) => {
           const value = valueOf(span.row, name);
-          const text = value === null ? reasonOf(span.row, name) : quantity(value);
+          const title = (text: string) => `${span.row.short_name ?? ""}: ${text}`;
+          if (value === null)
+            return { ...span, title: title(reasonOf(span.row, name)), class: "unmeasured" };
           return {
             ...span,
-            title: `${span.row.short_name ?? ""}: ${text}`,
-            height: (value ?? 0) / top,
+            title: title(quantity(value)),
+            height: value / top,
             class: span.row.cautions[name] ? "cautioned" : undefined,
           };
         });

@@ -8,7 +8,7 @@ interface PickersProps {
   subjects: (string | [string, string])[];
   chosen: string;
   columns: Column[];
-  column: Column;
+  column?: Column;
 }
 
 export function Pickers({
@@ -27,12 +27,14 @@ export function Pickers({
         options={subjects}
         onChange={(value) => push({ [parameter]: value })}
       />
-      <Select
-        label="Value"
-        value={column.name}
-        options={columns.map(({ name }) => name)}
-        onChange={(value) => push({ column: value })}
-      />
+      {column && (
+        <Select
+          label="Value"
+          value={column.name}
+          options={columns.map(({ name }) => name)}
+          onChange={(value) => push({ column: value })}
+        />
+      )}
     </div>
   );
 }

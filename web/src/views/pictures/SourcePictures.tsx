@@ -1,5 +1,5 @@
 import { Fragment } from "preact";
-import type { Results, Row } from "../../api/types.ts";
+import type { Finding, Row } from "../../api/types.ts";
 import { useQuery } from "../../state/location.ts";
 import { quantity } from "../../ui/format.ts";
 import { Card } from "../../ui/Page.tsx";
@@ -7,12 +7,23 @@ import { Notice } from "../../ui/States.tsx";
 import { Footnotes, reasonsIn, Value } from "../results/Value.tsx";
 import { chosenColumn, largest, namesIn, reasonOf, valueOf } from "../results/values.ts";
 import { Bars } from "./Bars.tsx";
+import { Advice } from "./FindingsCard.tsx";
 import { Pickers } from "./Pickers.tsx";
+import type { PictureProps } from "./Pictures.tsx";
 
-function Listing({ rows, column }: { rows: Row[]; column: string }) {
-  const most = largest(rows.map((row) => valueOf(row, column))) || 1;
-  const reasons = reasonsIn(rows.filter((row) => valueOf(row, column) === null));
+interface ListingProps {
+  rows: Row[];
+  /** None where the lines have no values, only their stalls. */
+  column?: string;
+  findings: Finding[];
+}
+
+function Listing({ rows, column, findings }: ListingProps) {
+  const cost = (row: Row) => (column ? valueOf(row, column) : 0);
+  const most = largest(rows.map(cost)) || 1;
+  const reasons = reasonsIn(rows.filter((row) => cost(row) === null));
   const hasStalls = rows.some(({ stall }) => stall);
+  const cellsInRow = 2 + Number(Boolean(column)) + Number(hasStalls);
   const files = Map.groupBy(
     rows.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)),
     ({ file }) => file,
@@ -30,9 +41,11 @@ function Listing({ rows, column }: { rows: Row[]; column: string }) {
             <caption>{file ?? "Instructions with no line"}</caption>
             <thead>
               <tr>
-                <th scope="col" class="number">
-                  Value
-                </th>
+                {column && (
+                  <th scope="col" class="number">
+                    Value
+                  </th>
+                )}
                 <th scope="col" class="number">
                   Line
                 </th>
@@ -45,19 +58,32 @@ function Listing({ rows, column }: { rows: Row[]; column: string }) {
                 <Fragment key={index}>
                   {(row.line ?? 0) - (lines[index - 1]?.line ?? Infinity) > 1 && (
                     <tr class="gap" aria-hidden="true">
-                      <td colSpan={hasStalls ? 4 : 3} />
+                      <td colSpan={cellsInRow} />
                     </tr>
                   )}
-                  <tr style={{ "--cost": (valueOf(row, column) ?? 0) / most }}>
-                    <td class="number">
-                      <Value row={row} column={column} footnotes={reasons} />
-                    </td>
+                  <tr style={{ "--cost": (cost(row) ?? 0) / most }}>
+                    {column && (
+                      <td class="number">
+                        <Value row={row} column={column} footnotes={reasons} />
+                      </td>
+                    )}
                     <th scope="row" class="number">
                       {row.line ?? "none"}
                     </th>
                     {hasStalls && <td>{row.stall}</td>}
                     <td class="source">{row.source}</td>
                   </tr>
+                  {findings
+                    .filter(
+                      (finding) => row.line && finding.line === row.line && finding.file === file,
+                    )
+                    .map((finding) => (
+                      <tr key={finding.rule} class="advice">
+                        <td colSpan={cellsInRow}>
+                          <Advice finding={finding} />
+                        </td>
+                      </tr>
+                    ))}
                 </Fragment>
               ))}
             </tbody>
@@ -85,19 +111,22 @@ function Opcodes({ rows, column }: { rows: Row[]; column: string }) {
 }
 
 /** One kernel's cost, by line or by opcode. */
-export function SourcePictures({ results }: { results: Results }) {
+export function SourcePictures({ results, findings }: PictureProps) {
   const { query } = useQuery();
-  const { columns, rows, by } = results;
+  const { rows, by } = results;
+  const columns = results.columns.filter(({ name }) =>
+    rows.some((row) => valueOf(row, name) !== null),
+  );
   const kernels = namesIn(rows);
   const kernel = kernels.find((name) => name === query.kernel) ?? kernels[0] ?? "";
   const column = chosenColumn(columns, query.column);
-  if (!column) return null;
   const own = rows.filter(({ name }) => name === kernel);
   return (
     <Card
       title={by === "line" ? "Source" : "Opcodes"}
       hint={
         by === "line" &&
+        column &&
         "The lines that have instructions. The stronger the shade, the larger the value."
       }
     >
@@ -109,9 +138,13 @@ export function SourcePictures({ results }: { results: Results }) {
         column={column}
       />
       {by === "line" ? (
-        <Listing rows={own} column={column.name} />
+        <Listing
+          rows={own}
+          column={column?.name}
+          findings={findings?.kernels.find(({ name }) => name === kernel)?.findings ?? []}
+        />
       ) : (
-        <Opcodes rows={own} column={column.name} />
+        column && <Opcodes rows={own} column={column.name} />
       )}
     </Card>
   );

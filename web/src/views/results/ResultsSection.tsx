@@ -4,7 +4,7 @@ import type { Job, Mode, Results } from "../../api/types.ts";
 import { api } from "../../api/routes.ts";
 import { useAction } from "../../api/useAction.ts";
 import { useQuery } from "../../state/location.ts";
-import { groupingsOf, useModes } from "../../state/modes.ts";
+import { groupingsOf, modeNamed, useModes } from "../../state/modes.ts";
 import { BasketButton } from "../../ui/BasketButton.tsx";
 import { FilterField, Select } from "../../ui/Fields.tsx";
 import { counted, integer } from "../../ui/format.ts";
@@ -46,7 +46,8 @@ const statistics: [Statistic, string][] = [
 
 function AllRows({ results }: { results: Results }) {
   const { query, push, replace } = useQuery();
-  const { columns, rows } = results;
+  const { mode, by, columns, rows } = results;
+  const grouping = modeNamed(useModes(), mode)?.groupings.find(({ name }) => name === by);
   const wanted = query.q?.toLowerCase() ?? "";
   const shown = useMemo(
     () => (wanted ? rows.filter((row) => keysText(row).toLowerCase().includes(wanted)) : rows),
@@ -63,7 +64,7 @@ function AllRows({ results }: { results: Results }) {
             value={query.q}
             onInput={(q) => replace({ q })}
           />
-          {rows[0]?.invocations !== undefined && (
+          {grouping?.summarises && (
             <Select
               label="Over the calls"
               value={statistic}

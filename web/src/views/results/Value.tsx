@@ -1,6 +1,7 @@
 import type { Column, Row } from "../../api/types.ts";
 import { quantity } from "../../ui/format.ts";
 import { Name } from "../../ui/Names.tsx";
+import { Prose } from "../../ui/Prose.tsx";
 import { reasonOf, summaryOf, type Statistic } from "./values.ts";
 
 interface ValueProps {
@@ -80,7 +81,7 @@ export function Footnotes({ reasons, cautions = [], columns }: FootnotesProps) {
           <span>
             null<sup>{index + 1}</sup>
           </span>
-          {reason}
+          <Prose text={reason} />
         </li>
       ))}
       {cautions.map((caution, index) => (
@@ -88,14 +89,14 @@ export function Footnotes({ reasons, cautions = [], columns }: FootnotesProps) {
           <span>
             †<sup>{index + 1}</sup>
           </span>
-          {caution}
+          <Prose text={caution} />
         </li>
       ))}
       {[...Map.groupBy(approximate, ({ note }) => note)].map(([note, alike]) => (
         <li key={note}>
           <span>≈</span>
           <p>
-            <code>{alike.map(({ name }) => name).join(", ")}</code>: {note}
+            <code>{alike.map(({ name }) => name).join(", ")}</code>: <Prose text={note} />
           </p>
         </li>
       ))}

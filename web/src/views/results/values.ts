@@ -2,10 +2,18 @@ import type { Column, Row, Summary } from "../../api/types.ts";
 
 export type Statistic = "overall" | "avg" | "min" | "max" | "sum";
 
+/** A plain number stands for all of its row's launches. */
 export function summaryOf(row: Row, column: string): Summary | null {
   const value = row.values[column] ?? null;
   return typeof value === "number"
-    ? { overall: value, min: value, max: value, avg: value, sum: value, count: 1 }
+    ? {
+        overall: value,
+        min: value,
+        max: value,
+        avg: value,
+        sum: value,
+        count: row.invocations ?? 1,
+      }
     : value;
 }
 
