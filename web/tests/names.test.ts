@@ -85,3 +85,43 @@ pageTest("the whole table's filter finds what the table shows", async (page) => 
   await page.getByRole("searchbox").fill(note);
   await shows(page.getByRole("table"), note);
 });
+
+pageTest(
+  "a suggestion mends a name with a hyphen, and leaves a program of that name",
+  async (page) => {
+    await open(
+      page,
+      "/ui/translate/command?chip=GH100&command=nvprof -m ipc,gld-efficiency ./gld-efficiency",
+    );
+    await card(page, "gld-efficiency").getByRole("link", { name: "gld_efficiency" }).click();
+    assert.equal(queryOf(page).command, "nvprof -m ipc,gld_efficiency ./gld-efficiency");
+  },
+);
+
+pageTest("where every name of a list is unknown, each has its own suggestions", async (page) => {
+  await open(page, "/ui/translate?chip=GH100&nvprof=gld_eficiency,acheived_occupancy");
+  await page.getByRole("button", { name: "achieved_occupancy", exact: true }).click();
+  await card(page, "achieved_occupancy").waitFor();
+  assert.equal(queryOf(page).nvprof, "gld_eficiency,achieved_occupancy");
+});
+
+pageTest("a second name is mended before the answer to the first, and both stay", async (page) => {
+  await open(page, "/ui/plan?chip=GH100&metrics=gld_eficiency,acheived_occupancy");
+  await page.route(/\/resolve/, () => undefined);
+  for (const name of ["gld_efficiency", "achieved_occupancy"]) {
+    await card(page, "Names").getByRole("button", { name, exact: true }).click();
+  }
+  assert.equal(queryOf(page).metrics, "gld_efficiency,achieved_occupancy");
+});
+
+pageTest("a label of Nsight Compute stays one name", async (page) => {
+  await open(page, "/ui/metrics?chip=GH100");
+  await page.getByRole("combobox", { name: "Search" }).fill("Achieved Occupancy");
+  await page.keyboard.press("Enter");
+  await shows(page.locator("main"), "sm__warps_active");
+  await open(page, "/ui/plan?chip=GH100&metrics=Achieved Occupancy");
+  await page.getByLabel("Add names").fill("SM Frequency, ipc dram__bytes.sum");
+  await page.keyboard.press("Enter");
+  await shows(card(page, "Groups"), /sm__warps_active/);
+  assert.equal(queryOf(page).metrics, "Achieved Occupancy,SM Frequency,ipc,dram__bytes.sum");
+});

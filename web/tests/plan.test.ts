@@ -79,3 +79,20 @@ pageTest("there is one basket, after Back, in a second tab, and in Compare", asy
   await shows(card(page, "Names"), "dram__bytes_op_read");
   assert.equal(await page.getByText("comes from the address").count(), 0);
 });
+
+pageTest("a second tab does not undo quick edits of the basket", async (page) => {
+  await open(page, "/ui/plan?chip=GH100");
+  const other = await page.context().newPage();
+  await open(other, "/ui/metrics?chip=GH100");
+  // A tab is told only of what other tabs store.
+  const echoes = await other.evaluateHandle(() => {
+    const values: (string | null)[] = [];
+    addEventListener("storage", ({ newValue }) => values.push(newValue));
+    for (const button of [...document.querySelectorAll<HTMLElement>("tbody button")].slice(0, 20)) {
+      button.click();
+    }
+    return values;
+  });
+  await card(page, "Names").locator("li").nth(19).waitFor();
+  assert.deepEqual(await echoes.jsonValue(), []);
+});

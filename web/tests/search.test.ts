@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { assertUsable, card, fact, open, pageTest, queryOf, shows } from "./support/browser.ts";
 
@@ -57,4 +58,12 @@ pageTest("no text, a misspelt name, a product and nonsense each get an answer", 
 
   await box(page).fill("qqqq zzzz");
   await shows(page.getByRole("status"), "Nothing on AD102 fits");
+});
+
+pageTest("Enter waits for the chip that the server takes the text for", async (page) => {
+  await open(page, "/ui/metrics?chip=GH100");
+  await page.route("/chips/sm_86", (route) => setTimeout(1500).then(() => route.continue()));
+  await box(page).fill("sm_86");
+  await page.keyboard.press("Enter");
+  await shows(page.locator("h1"), "GA102 metrics");
 });

@@ -33,3 +33,12 @@ pageTest("a line is copied", async (page) => {
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   assert.equal(copied, "counterbook show dram__bytes --chip GH100");
 });
+
+pageTest("a copy that the browser refuses says so", async (page) => {
+  await open(page, "/ui/metrics/dram__bytes?chip=GH100");
+  await page.evaluate(() => {
+    navigator.clipboard.writeText = () => Promise.reject(new Error("Write permission denied."));
+  });
+  await page.getByRole("button", { name: "Copy the name" }).click();
+  await page.getByRole("button", { name: "The browser refused to copy" }).waitFor();
+});

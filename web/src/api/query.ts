@@ -15,12 +15,20 @@ export function withQuery(path: string, query: Query): string {
   return pairs.length > 0 ? `${path}?${pairs.join("&")}` : path;
 }
 
-/** Names as people type and paste them: by commas, spaces or lines. */
-export const splitList = (text = "") => [...new Set(text.split(/[\s,]+/).filter(Boolean))];
+// Nsight Compute's labels, such as "DRAM Throughput", are names too.
+const isLabel = (text: string) => /(^| )[A-Z][a-z]+( |$)/.test(text) && !text.includes("_");
 
-/** The text with one name in it replaced, wherever that stands whole. */
+/** Names as people type and paste them: by commas, spaces or lines. */
+export function splitList(text = "") {
+  const names = text
+    .split(/[,\t\r\n]/)
+    .flatMap((part) => (isLabel(part) ? part.trim() : part.split(/\s/)));
+  return [...new Set(names.filter(Boolean))];
+}
+
+/** The text with one name in it replaced, wherever that stands whole, and so not in a path. */
 export const withNameSwapped = (text: string, old: string, replacement: string) =>
-  text.replace(/(event:)?([\w.]+)/g, (whole, _, name: string) =>
+  text.replace(/(event:)?([^\s,='"]+)/g, (whole, _, name: string) =>
     name.toLowerCase() === old.toLowerCase() ? replacement : whole,
   );
 

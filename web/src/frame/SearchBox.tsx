@@ -4,7 +4,7 @@ import { useChip } from "../state/chip.ts";
 import { Passes, Status } from "../ui/Badge.tsx";
 import { Combobox } from "../ui/Combobox.tsx";
 import { Name } from "../ui/Names.tsx";
-import { useFindings } from "./useFindings.ts";
+import { useSearch } from "./useSearch.ts";
 
 const fieldId = "search";
 
@@ -20,7 +20,7 @@ export function SearchBox() {
   const { chip, chips } = useChip();
   const { route } = useLocation();
   const [text, setText] = useState("");
-  const { findings, busy, remark } = useFindings(text, chip.name, chips);
+  const { hits, busy, remark } = useSearch(text, chip.name, chips);
 
   useEffect(() => {
     addEventListener("keydown", focusOnShortcut);
@@ -38,7 +38,7 @@ export function SearchBox() {
         onText={setText}
         busy={busy}
         footer={remark}
-        choices={findings.map(({ group, href, name, text, detail, status, passes }) => ({
+        choices={hits.map(({ group, href, name, text, detail, status, passes }) => ({
           key: href,
           group,
           pick: () => {

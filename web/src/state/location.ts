@@ -40,8 +40,9 @@ export type ViewQuery = Partial<Record<string, string>>;
 /** A view's state is its query string. */
 export function useQuery() {
   const { path, query: searched, route } = useLocation();
-  const overflow = fragmentChanges.value >= 0 && location.hash.startsWith("#?");
-  const query: ViewQuery = overflow
+  // Reading the signal renders the caller again when the fragment changes.
+  const isInFragment = fragmentChanges.value >= 0 && location.hash.startsWith("#?");
+  const query: ViewQuery = isInFragment
     ? Object.fromEntries(new URLSearchParams(location.hash.slice(1)))
     : searched;
   const linkWith = (changes: Query) => address(path, { ...query, ...changes });

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import type { IconName } from "./Icon.tsx";
 import { IconButton } from "./IconButton.tsx";
 
 async function copy(text: string) {
@@ -10,23 +11,25 @@ async function copy(text: string) {
   };
   document.addEventListener("copy", supply, { once: true });
   // eslint-disable-next-line @typescript-eslint/no-deprecated
-  document.execCommand("copy");
+  if (!document.execCommand("copy")) throw new Error("The browser refused to copy.");
 }
 
 export function CopyButton({ text, what }: { text: string; what: string }) {
-  const [copied, setCopied] = useState(false);
+  const [outcome, setOutcome] = useState<{ icon: IconName; label: string }>();
   useEffect(() => {
-    if (!copied) return;
-    const timer = setTimeout(() => setCopied(false), 1500);
+    if (!outcome) return;
+    const timer = setTimeout(() => setOutcome(undefined), 1500);
     return () => clearTimeout(timer);
-  }, [copied]);
-  const label = copied ? "Copied" : `Copy ${what}`;
+  }, [outcome]);
   return (
     <IconButton
-      icon={copied ? "check" : "copy"}
-      label={label}
-
-      onClick={() => void copy(text).then(() => setCopied(true))}
+      {...(outcome ?? { icon: "copy", label: `Copy ${what}` })}
+      onClick={() =>
+        void copy(text).then(
+          () => setOutcome({ icon: "check", label: "Copied" }),
+          () => setOutcome({ icon: "cross", label: "The browser refused to copy" }),
+        )
+      }
     />
   );
 }

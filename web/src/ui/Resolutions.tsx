@@ -9,9 +9,11 @@ import { Name, NameLink } from "./Names.tsx";
 import { Prose } from "./Prose.tsx";
 
 interface ResolutionsProps {
+  /** The list as it is now. The resolutions may still be those of an earlier one. */
+  list: string[];
   names: Resolution[];
-  /** The list with each certain replacement made. */
-  fixed: string;
+  /** The list with each certain replacement made. None while that is of an earlier list. */
+  fixed?: string;
   chip: string;
   onChange: (names: string[]) => void;
   action?: (input: string) => ComponentChildren;
@@ -70,8 +72,7 @@ function Resolved({
 }
 
 /** What one chip makes of each name of a list. */
-export function Resolutions({ names, fixed, chip, onChange, action }: ResolutionsProps) {
-  const inputs = names.map(({ input }) => input);
+export function Resolutions({ list, names, fixed, chip, onChange, action }: ResolutionsProps) {
   const broken = names.filter((name) => !isUsable(name));
   const renames = broken.filter(({ input }) => !splitList(fixed).includes(input)).length;
   return (
@@ -81,19 +82,19 @@ export function Resolutions({ names, fixed, chip, onChange, action }: Resolution
           <li key={resolution.input} class="resolution">
             <Resolved
               {...{ resolution, chip }}
-              onSwap={(other) => onChange(swapped(inputs, resolution.input, other))}
+              onSwap={(other) => onChange(swapped(list, resolution.input, other))}
             />
             {action?.(resolution.input)}
           </li>
         ))}
       </ul>
       <div class="actions">
-        {renames > 0 && (
+        {fixed !== undefined && renames > 0 && (
           <button type="button" class="button" onClick={() => onChange(splitList(fixed))}>
             Apply {counted(renames, "rename")}
           </button>
         )}
-        <CopyButton text={String(inputs)} what="the whole list" />
+        <CopyButton text={String(list)} what="the whole list" />
       </div>
     </>
   );

@@ -20,9 +20,9 @@ function neighbourOf(chip: Chip, chips: Chip[]) {
   return later ?? chips.find((other) => generation(other) < generation(chip)) ?? chip;
 }
 
-function ListOnOtherChip({ comparison }: { comparison: Comparison }) {
+function ListOnOtherChip({ comparison, isStale }: { comparison: Comparison; isStale: boolean }) {
   const { names, isBasket, change } = useNameList();
-  const { from, to, names: resolved = [], list_passes: passes, fixed = "", warnings } = comparison;
+  const { from, to, names: resolved = [], list_passes: passes, fixed, warnings } = comparison;
   const broken = resolved.filter((name) => !isUsable(name));
   const verdict = [
     broken.length > 0
@@ -47,7 +47,13 @@ function ListOnOtherChip({ comparison }: { comparison: Comparison }) {
           {warning}
         </Notice>
       ))}
-      <Resolutions names={resolved} fixed={fixed} chip={to} onChange={change} />
+      <Resolutions
+        list={names}
+        names={resolved}
+        fixed={isStale ? undefined : fixed}
+        chip={to}
+        onChange={change}
+      />
     </Card>
   );
 }
@@ -114,7 +120,9 @@ export function CompareView() {
       >
         {(comparison) => (
           <>
-            {comparison.names && <ListOnOtherChip comparison={comparison} />}
+            {comparison.names && (
+              <ListOnOtherChip comparison={comparison} isStale={answer.loading} />
+            )}
             <Changes comparison={comparison} />
           </>
         )}

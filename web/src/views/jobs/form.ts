@@ -18,8 +18,13 @@ const pairsText = (pairs: Value) =>
     )
     .join("\n");
 
-const unquoted = (text: string) =>
-  /^"([^"\\]|\\["\\/bfnrtu])*"$/.test(text) ? (JSON.parse(text) as string) : text;
+function unquoted(text: string) {
+  try {
+    return text.startsWith('"') ? (JSON.parse(text) as string) : text;
+  } catch {
+    return text;
+  }
+}
 
 /** Each option of the request's mode that is not at its default, with its value. */
 function givenIn(modes: Mode[], request: Partial<JobRequest>): [Option, Value][] {
@@ -83,7 +88,7 @@ const pairs = (text: string) =>
       .split(/\r?\n/)
       .filter((line) => line.trim())
       .map((line) => {
-        const [, name, value = ""] = /^\s*([^=\s][^=]*?)\s*=(.*)$/.exec(line) ?? [];
+        const [, name, value = ""] = /^\s*([^=\s][^=]*?)\s*=(.*)$/s.exec(line) ?? [];
         if (!name) throw new Error(`Write “${line}” as NAME=TEXT.`);
         return [name, unquoted(value)];
       }),
@@ -95,8 +100,7 @@ const readers: Record<Option["type"], (text: string) => Value> = {
   integer: number,
   number,
   boolean: (text) => text === "true",
-  // The server parts names at spaces too, but knows the labels that hold some.
-  names: (text) => (/[A-Z][a-z]+ /.test(text) ? [text] : splitList(text)),
+  names: splitList,
   words: split,
   pairs,
 };

@@ -155,11 +155,12 @@ export function PlanView() {
             <AddNames onAdd={(added) => change([...names, ...added])} />
             {names.length > 0 && (
               <Await answer={resolved} what="the names">
-                {(list) => (
+                {(answer) => (
                   <Resolutions
-                    names={list.names}
+                    list={names}
+                    names={answer.names}
                     chip={chip}
-                    fixed={list.fixed}
+                    fixed={resolved.loading ? undefined : answer.fixed}
                     onChange={change}
                     action={(input) => (
                       <IconButton

@@ -11,6 +11,7 @@ import { FilterField } from "../../ui/Fields.tsx";
 import { counted, listedName, passCount } from "../../ui/format.ts";
 import { NameList } from "../../ui/Names.tsx";
 import { Card } from "../../ui/Page.tsx";
+import { Resolutions } from "../../ui/Resolutions.tsx";
 import { Await, Empty } from "../../ui/States.tsx";
 import { TranslatePage } from "./TranslatePage.tsx";
 import { TranslationCards } from "./TranslationCard.tsx";
@@ -41,6 +42,21 @@ function Together({ list }: { list: Translations }) {
       <div class="commands">
         <CommandLine label="ncu" line={ncu_command} />
       </div>
+    </Card>
+  );
+}
+
+/** The refusal of a whole list does not say which name each of its suggestions is for. */
+function UnknownNames({ list, chip }: { list: string[]; chip: string }) {
+  const { push } = useQuery();
+  const answer = useApi(api.resolve(chip, list));
+  return (
+    <Card title="nvprof had none of these names">
+      <Await answer={answer} what="the suggestions">
+        {({ names }) => (
+          <Resolutions {...{ list, names, chip }} onChange={(nvprof) => push({ nvprof })} />
+        )}
+      </Await>
     </Card>
   );
 }
@@ -78,12 +94,10 @@ export function TranslateView() {
         value={perfworks ?? query.nvprof}
         onInput={onInput}
       />
-      {call ? (
-        <Await
-          answer={answer}
-          what="the translation"
-          suggestionLink={(other) => swapLink(names[0] ?? "", other)}
-        >
+      {names.length > 1 && answer.error?.code === "unknown_name" ? (
+        <UnknownNames list={names} chip={chip} />
+      ) : call ? (
+        <Await answer={answer} what="the translation" suggestionLink={link}>
           {(list) =>
             list.translations.length === 0 ? (
               <Empty title={`No nvprof name uses this metric on ${chip}`} />

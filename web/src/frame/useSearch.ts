@@ -7,7 +7,7 @@ import { links } from "../state/location.ts";
 import { counted, listedName } from "../ui/format.ts";
 
 /** One place that the search box can lead to. */
-export interface Finding {
+export interface Hit {
   group: string;
   href: string;
   /** A name, set as one; else `text`. */
@@ -22,9 +22,9 @@ const typingMs = 80;
 const isCommand = (text: string) =>
   /(^|[\s/])(nvprof|ncu|nv-nsight-cu-cli)(\.exe)?\s+\S*[-./]|^--?[a-z][\w-]*[\s=]/.test(text);
 
-function legacyFindings(table: Translation[], text: string, chip: string) {
+function legacyHits(table: Translation[], text: string, chip: string) {
   const wanted = text.toLowerCase().replace(/\s+/g, "_");
-  const finding = (translation: Translation): Finding => ({
+  const hit = (translation: Translation): Hit => ({
     group: "nvprof names",
     href: links.translate(chip, listedName(translation)),
     name: listedName(translation),
@@ -33,7 +33,7 @@ function legacyFindings(table: Translation[], text: string, chip: string) {
   });
   const same = (entry: Translation) => [entry.nvprof, listedName(entry)].includes(wanted);
   return {
-    exact: table.filter(same).map(finding),
+    exact: table.filter(same).map(hit),
     partial: table
       .filter((entry) => !same(entry) && entry.nvprof.includes(wanted))
       .sort(
@@ -41,28 +41,28 @@ function legacyFindings(table: Translation[], text: string, chip: string) {
           Number(!a.expression) - Number(!b.expression) || a.nvprof.length - b.nvprof.length,
       )
       .slice(0, 4)
-      .map(finding),
+      .map(hit),
   };
 }
 
-function resolvedFindings(resolution: Resolution | undefined, chip: string) {
+function resolvedHits(resolution: Resolution | undefined, chip: string) {
   if (!resolution) return { understood: [], guesses: [] };
   const { input, status, metrics, modes, reason, suggestions } = resolution;
   const [only = ""] = metrics;
   const isMetric =
     metrics.length === 1 && ["ok", "rewritten"].includes(status) && input.includes("__");
-  const understood: Finding = isMetric
+  const understood: Hit = isMetric
     ? { group: "Exact", href: links.name(chip, only), name: only, detail: reason }
     : { group: "Exact", href: links.plan(chip, [input]), name: input, detail: reason, status };
   return {
     understood: modes.length > 0 ? [understood] : [],
     guesses: suggestions
       .slice(0, modes.length > 0 ? 0 : 4)
-      .map((name): Finding => ({ group: "Did you mean", href: links.name(chip, name), name })),
+      .map((name): Hit => ({ group: "Did you mean", href: links.name(chip, name), name })),
   };
 }
 
-function listFindings(names: string[], chip: string): Finding[] {
+function listHits(names: string[], chip: string): Hit[] {
   const amount = counted(names.length, "name");
   const plan = { group: "List", href: links.plan(chip, names), text: `Plan these ${amount}` };
   const translate = {
@@ -73,7 +73,7 @@ function listFindings(names: string[], chip: string): Finding[] {
   return names.some((name) => name.includes("__")) ? [plan] : [translate, plan];
 }
 
-const examples = (chip: string): Finding[] =>
+const examples = (chip: string): Hit[] =>
   [
     {
       href: links.metric(chip, "gpu__time_duration.sum"),
@@ -103,7 +103,7 @@ const examples = (chip: string): Finding[] =>
   ].map((example) => ({ ...example, group: "For example" }));
 
 /** What the text could mean, the likeliest first. */
-export function useFindings(typed: string, chip: string, chips: Chip[]) {
+export function useSearch(typed: string, chip: string, chips: Chip[]) {
   const text = typed.trim();
   const names = splitList(text);
   const command = isCommand(text);
@@ -117,24 +117,25 @@ export function useFindings(typed: string, chip: string, chips: Chip[]) {
   const resolved = useApi(single ? api.resolve(chip, [text]) : null, typingMs);
   const table = useApi(single ? api.nvprofTable(chip) : null);
 
-  const fitting = useChipMatches(chips, single && text.length > 2 ? text : "", false).matches;
+  const chipText = single && text.length > 2 ? text : "";
+  const fitting = useChipMatches(chips, chipText, false);
   if (command) {
     const href = links.command(chip, text);
-    const rewrite: Finding = {
+    const rewrite: Hit = {
       group: "Command",
       href,
       text: "Rewrite this command",
       detail: text,
     };
-    return { findings: [rewrite], busy: false };
+    return { hits: [rewrite], busy: false };
   }
-  if (!single) return { findings: list ? listFindings(names, chip) : examples(chip), busy: false };
+  if (!single) return { hits: list ? listHits(names, chip) : examples(chip), busy: false };
 
   const resolution = resolved.data?.names[0];
-  const legacy = legacyFindings(table.data?.translations ?? [], text, chip);
-  const { understood, guesses } = resolvedFindings(resolution, chip);
+  const legacy = legacyHits(table.data?.translations ?? [], text, chip);
+  const { understood, guesses } = resolvedHits(resolution, chip);
   const { total = 0, metrics: matches = [] } = metrics.data ?? {};
-  const found = matches.map(({ name, description, passes }): Finding => ({
+  const found = matches.map(({ name, description, passes }): Hit => ({
     group: "Metrics",
     href: links.metric(chip, name),
     name,
@@ -149,7 +150,7 @@ export function useFindings(typed: string, chip: string, chips: Chip[]) {
       text: `All ${counted(total, "match", "matches")} in the catalog`,
     });
   }
-  const otherChips = (text.length > 2 ? fitting : [])
+  const otherChips = (chipText ? fitting.matches : [])
     .slice(0, 3)
     .map(({ chip: { name }, products }) => ({
       group: "Chips",
@@ -161,7 +162,7 @@ export function useFindings(typed: string, chip: string, chips: Chip[]) {
   const exact =
     legacy.exact.length > 0 ? legacy.exact.map((one) => ({ ...one, group: "Exact" })) : understood;
   const matched = [...found, ...legacy.partial];
-  const all: Finding[] = [
+  const all: Hit[] = [
     ...exact,
     // The catalog's matches are base names, and a guess keeps the suffix that was typed.
     ...(/__\w+\.\w/.test(text) ? guesses.slice(0, 1) : []),
@@ -169,19 +170,17 @@ export function useFindings(typed: string, chip: string, chips: Chip[]) {
     ...matched,
     ...(matched.length + otherChips.length < 3 ? guesses : []),
   ];
-  const findings = all.filter(
-    ({ href }, index) => all.findIndex((one) => one.href === href) === index,
-  );
-  const busy = metrics.loading || resolved.loading || table.loading;
+  const hits = all.filter(({ href }, index) => all.findIndex((one) => one.href === href) === index);
+  const busy = metrics.loading || resolved.loading || table.loading || fitting.loading;
   const unusable = resolution && !["ok", "rewritten", "unknown"].includes(resolution.status);
   return {
-    findings,
+    hits,
     busy,
     remark:
       metrics.error?.message ??
       (busy
-        ? findings.length === 0 && "Searching…"
+        ? hits.length === 0 && "Searching…"
         : (unusable && exact.length === 0 && resolution.reason) ||
-          (findings.length === 0 && `Nothing on ${chip} fits. Try fewer words.`)),
+          (hits.length === 0 && `Nothing on ${chip} fits. Try fewer words.`)),
   };
 }
