@@ -140,3 +140,14 @@ jobTest("two jobs are picked from the list, and shown side by side", async (page
   );
   await assertUsable(page);
 });
+
+jobTest("a view of jobs says so when the modes or the list of jobs fail", async (page) => {
+  for (const [failing, view] of [
+    ["/profile?limit=10000", "compare"],
+    ["/modes", "new"],
+  ] as const) {
+    await page.route(failing, (route) => route.fulfill({ status: 502 }));
+    await open(page, `/ui/jobs/${view}?chip=GH100`);
+    await shows(page.getByRole("alert"), "502");
+  }
+});

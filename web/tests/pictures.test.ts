@@ -177,9 +177,9 @@ jobTest("stalls stand beside their source lines, and by kernel as bars", async (
 });
 
 jobTest("a formula is not a stall for its label", async (page, server) => {
-  const expressions = { stall_a: "branch_efficiency / 2", stall_b: "branch_efficiency / 4" };
+  const expressions = { stall_one: "branch_efficiency / 2", stall_two: "branch_efficiency / 4" };
   const id = await runJob(server, { expressions, command: playing("divergent_20") });
   await open(page, `/ui/jobs/${id}?chip=GH100`);
-  assert.equal((await resultRows(page))[0]?.stall_a, "47");
+  assert.equal((await resultRows(page))[0]?.stall_one, "47");
   assert.equal(await card(page, "Stalls").count(), 0);
 });

@@ -5,7 +5,15 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { join as shellLine } from "shlex";
 import type { Job } from "../src/api/types.ts";
-import { assertUsable, card, downloadedLines, fact, open, shows } from "./support/browser.ts";
+import {
+  assertUsable,
+  card,
+  downloadedLines,
+  fact,
+  open,
+  shellLines,
+  shows,
+} from "./support/browser.ts";
 import {
   jobTest,
   openPlayed,
@@ -31,6 +39,9 @@ jobTest(
     const { request } = await server.ask<Job>("/profile/2");
     assert.deepEqual(request, (await server.ask<Job>("/profile/1")).request);
     assert.equal(request.env.TWO, "first\nsecond=2");
+
+    await open(page, `/ui/jobs/new?chip=GH100&command=true&env=HOME="C:%5Cusers"`);
+    assert.ok((await shellLines(page)).command.includes(String.raw`'HOME="C:\users"'`));
   },
   {},
 );
@@ -69,6 +80,7 @@ jobTest(
     await page.getByRole("button", { name: "Add example jobs" }).click();
     await page.getByRole("link", { name: "Job 3" }).waitFor();
     assert.ok(await page.getByLabel("Pick job 3").isDisabled());
+    assert.equal(await page.getByRole("row", { name: /This is an example/ }).count(), 3);
     await assertUsable(page);
     await page.getByRole("link", { name: "Job 1" }).click();
     await shows(page.locator(".notice"), "recorded on an H100");
@@ -177,5 +189,29 @@ jobTest(
         return strip.some((red, at) => at % 4 === 0 && Math.abs(red - (strip[at + 1] ?? red)) > 40);
       });
     assert.ok(isDrawn);
+  },
+);
+
+jobTest(
+  "a file that fails is named, and once mended opens on nvprof's means",
+  async (page, server) => {
+    const path = join((await server.shell("echo $COUNTERBOOK_DATA_DIR")).trim(), "old.csv");
+    const input = card(page, "Import").locator("input");
+    writeFileSync(path, "nothing of use");
+    await input.setInputFiles(path);
+    await shows(card(page, "Import"), "stopped at old.csv");
+    assert.equal(await input.inputValue(), "");
+
+    writeFileSync(
+      path,
+      `"Device","Kernel","Invocations","Metric Name","Metric Description","Min","Max","Avg"
+"Tesla K80 (0)","add(float*)",2,"ipc","Executed IPC",1.0,2.0,1.5
+"Tesla K80 (0)","add(float*)",2,"stall_sync","Issue Stall Reasons (Synchronization)",30%,30%,30%
+"Tesla K80 (0)","add(float*)",2,"stall_other","Issue Stall Reasons (Other)",70%,70%,70%`,
+    );
+    await input.setInputFiles(path);
+    assert.equal((await resultRows(page))[0]?.ipc, "1.5");
+    await shows(page.locator(".lead"), "an unknown program");
+    await shows(card(page, "Stalls"), /other70.0%sync30.0%/);
   },
 );

@@ -15,18 +15,21 @@ export function Import({ onImported }: { onImported: () => void }) {
   const { route } = useLocation();
   const action = useAction();
   const [isOver, setOver] = useState(false);
+  const [current, setCurrent] = useState("");
   const hasNoGpu = useApi(api.devices()).data?.devices.length === 0;
 
-  const add = (calls: Call<Imported>[]) =>
+  const add = (sources: { name: string; call: Call<Imported> }[]) =>
     action.start(async () => {
       const ids = [];
-      for (const call of calls) {
+      for (const { name, call } of sources) {
+        setCurrent(name);
         ids.push(...(await send(call)).jobs.map(({ id }) => id));
         onImported();
       }
       if (ids.length === 1) route(links.job(chip, ids[0] ?? ""));
     });
-  const addFiles = (files?: FileList | null) => add([...(files ?? [])].map(api.import));
+  const addFiles = (files?: FileList | null) =>
+    add([...(files ?? [])].map((file) => ({ name: file.name, call: api.import(file) })));
 
   return (
     <section
@@ -46,17 +49,34 @@ export function Import({ onImported }: { onImported: () => void }) {
       <label class="field">
         <span>
           {action.busy
-            ? "Importing…"
+            ? `Importing ${current}…`
             : "Drop an exported job here, or what nvprof or ncu printed, as text or CSV"}
         </span>
-        <input type="file" multiple onChange={(event) => addFiles(event.currentTarget.files)} />
+        <input
+          type="file"
+          multiple
+          onChange={({ currentTarget: input }) => {
+            addFiles(input.files);
+            // Otherwise choosing the same file again is no change.
+            input.value = "";
+          }}
+        />
       </label>
       {hasNoGpu && (
-        <button type="button" class="button" onClick={() => add([api.examples()])}>
+        <button
+          type="button"
+          class="button"
+          onClick={() => add([{ name: "the examples", call: api.examples() }])}
+        >
           Add example jobs, recorded on an H100
         </button>
       )}
-      {action.error && <Failure error={action.error} />}
+      {action.error && (
+        <>
+          <p>Importing stopped at {current}.</p>
+          <Failure error={action.error} />
+        </>
+      )}
     </section>
   );
 }

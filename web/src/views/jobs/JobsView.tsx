@@ -1,5 +1,5 @@
 import type { Call } from "../../api/client.ts";
-import type { Job } from "../../api/types.ts";
+import type { Job, JobPage, Mode } from "../../api/types.ts";
 import { splitList } from "../../api/query.ts";
 import { api } from "../../api/routes.ts";
 import { flags } from "../../api/shell.ts";
@@ -13,15 +13,20 @@ import { moment } from "../../ui/format.ts";
 import { Page } from "../../ui/Page.tsx";
 import { Await, Empty } from "../../ui/States.tsx";
 import { Table } from "../../ui/Table.tsx";
-import { canBeCompared } from "../results/ResultsSection.tsx";
 import { Import } from "./Import.tsx";
-import { isActive, programOf, runTime } from "./job.ts";
+import { canBeCompared, isActive, programOf, runTime } from "./job.ts";
 import { Readiness } from "./Readiness.tsx";
 import { SignedIn } from "./SignedIn.tsx";
 
-function JobRow({ job, picked, onPick }: { job: Job; picked: boolean; onPick: () => void }) {
-  const { id, state, request, created_at, group, rank } = job;
-  const modes = useModes();
+interface JobRowProps {
+  job: Job;
+  modes: Mode[];
+  picked: boolean;
+  onPick: () => void;
+}
+
+function JobRow({ job, modes, picked, onPick }: JobRowProps) {
+  const { id, state, request, created_at, group, rank, warnings } = job;
   const chip = useChip().chip.name;
   return (
     <tr>
@@ -44,8 +49,13 @@ function JobRow({ job, picked, onPick }: { job: Job; picked: boolean; onPick: ()
               Rank {rank} of <a href={links.job(chip, group)}>{group}</a> ·{" "}
             </>
           )}
-          {[...request.metrics, ...Object.keys(request.expressions)].join(", ") || "no metrics"}
+          {[...request.metrics, ...Object.keys(request.expressions)].join(", ")}
         </span>
+        {warnings[0] && (
+          <em class="hint one-line" title={warnings[0]}>
+            {warnings[0]}
+          </em>
+        )}
       </td>
       <td>
         <Status status={state} />
@@ -57,9 +67,10 @@ function JobRow({ job, picked, onPick }: { job: Job; picked: boolean; onPick: ()
   );
 }
 
-function JobList({ call }: { call: Call<{ jobs: Job[]; next: string | null }> }) {
+function JobList({ call }: { call: Call<JobPage> }) {
   const chip = useChip().chip.name;
   const { query, replace, linkWith } = useQuery();
+  const modes = useModes();
   const page = useApi(call);
   usePolling(page, page.data?.jobs.some(isActive) ? 1000 : 5000);
   const picked = splitList(query.picked);
@@ -98,6 +109,7 @@ function JobList({ call }: { call: Call<{ jobs: Job[]; next: string | null }> })
                   <JobRow
                     key={job.id}
                     job={job}
+                    modes={modes}
                     picked={picked.includes(job.id)}
                     onPick={() => pick(job.id)}
                   />

@@ -5,7 +5,7 @@ import { useApi } from "../../api/useApi.ts";
 import { token } from "../../state/token.ts";
 import { Card } from "../../ui/Page.tsx";
 import { Prose } from "../../ui/Prose.tsx";
-import { Empty, Notice } from "../../ui/States.tsx";
+import { Empty, Failure, Notice } from "../../ui/States.tsx";
 
 function SignIn() {
   const [text, setText] = useState("");
@@ -41,6 +41,7 @@ function SignIn() {
 /** Its children, unless the server refuses this browser the jobs. */
 export function SignedIn({ children }: { children: ComponentChildren }) {
   const { error } = useApi(api.jobs({ limit: 1 }));
+  const modes = useApi(api.modes());
   if (error?.code === "profiling_disabled" || error?.status === 404) {
     return (
       <Empty title="This server runs no jobs">
@@ -48,5 +49,7 @@ export function SignedIn({ children }: { children: ComponentChildren }) {
       </Empty>
     );
   }
+  // Every view of jobs waits for the modes.
+  if (modes.error) return <Failure error={modes.error} retry={() => location.reload()} />;
   return !token.value || error?.status === 401 ? <SignIn /> : children;
 }

@@ -10,11 +10,10 @@ import { Select } from "../../ui/Fields.tsx";
 import { Card, Facts, Page } from "../../ui/Page.tsx";
 import { Await, Empty, Failure } from "../../ui/States.tsx";
 import { conditionFacts } from "../results/conditions.ts";
-import { canBeCompared } from "../results/ResultsSection.tsx";
 import { SideBySide } from "../results/SideBySide.tsx";
 import { useResults } from "../results/useResults.ts";
 import { namesIn } from "../results/values.ts";
-import { isActive, programOf } from "./job.ts";
+import { canBeCompared, isActive, programOf } from "./job.ts";
 import { SignedIn } from "./SignedIn.tsx";
 
 function useSide(id: string | undefined) {
@@ -90,6 +89,7 @@ export function TwoJobsView() {
       }
     >
       <SignedIn>
+        {jobs.error && <Failure error={jobs.error} retry={jobs.reload} />}
         <div class="columns">
           <Side parameter="a" side={a} jobs={jobs} />
           <Side parameter="b" side={b} jobs={jobs} />

@@ -1,12 +1,17 @@
-import type { Job } from "../../api/types.ts";
+import type { Job, Mode } from "../../api/types.ts";
 import { api } from "../../api/routes.ts";
 import { shellLine } from "../../api/shell.ts";
+import { groupingsOf } from "../../state/modes.ts";
 import { duration } from "../../ui/format.ts";
 
 export const isActive = ({ state }: Job) => state === "queued" || state === "running";
 
-export const programOf = ({ request }: Job) =>
-  shellLine(request.command) || "whatever runs on the GPU";
+export const canBeCompared = (modes: Mode[], job: Job) =>
+  job.progress.rows > 0 && groupingsOf(modes, job).includes("kernel");
+
+/** A job has no command where it samples the GPU as it is, or came from a file that names none. */
+export const programOf = ({ request: { command, mode } }: Job) =>
+  shellLine(command) || (mode === "sample" ? "whatever runs on the GPU" : "an unknown program");
 
 export const runTime = ({ started_at, finished_at }: Job) =>
   started_at && finished_at && duration(1e6 * (Date.parse(finished_at) - Date.parse(started_at)));

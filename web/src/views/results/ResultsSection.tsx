@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { download } from "../../api/client.ts";
-import type { Job, Mode, Results } from "../../api/types.ts";
+import type { Job, Results } from "../../api/types.ts";
 import { api } from "../../api/routes.ts";
 import { useAction } from "../../api/useAction.ts";
 import { useQuery } from "../../state/location.ts";
@@ -18,9 +18,6 @@ import { conditionFacts } from "./conditions.ts";
 import { keysText, ResultsTable } from "./ResultsTable.tsx";
 import { useResults } from "./useResults.ts";
 import type { Statistic } from "./values.ts";
-
-export const canBeCompared = (modes: Mode[], job: Job) =>
-  job.progress.rows > 0 && groupingsOf(modes, job).includes("kernel");
 
 const groupingTexts: Partial<Record<string, string>> = {
   api: "By API function",
@@ -46,14 +43,16 @@ const statistics: [Statistic, string][] = [
 
 function AllRows({ results }: { results: Results }) {
   const { query, push, replace } = useQuery();
-  const { mode, by, columns, rows } = results;
+  const { mode, by, conditions, columns, rows } = results;
   const grouping = modeNamed(useModes(), mode)?.groupings.find(({ name }) => name === by);
   const wanted = query.q?.toLowerCase() ?? "";
   const shown = useMemo(
     () => (wanted ? rows.filter((row) => keysText(row).toLowerCase().includes(wanted)) : rows),
     [rows, wanted],
   );
-  const [statistic] = statistics.find(([key]) => key === query.statistic) ?? ["overall"];
+  // nvprof's report of a metric has its least, most and mean, and no overall value.
+  const usual = conditions.imported_from === "nvprof" && mode === "kernel" ? "avg" : "overall";
+  const [statistic] = statistics.find(([key]) => key === query.statistic) ?? [usual];
   return (
     <>
       {rows[0]?.end_ns === undefined && (
