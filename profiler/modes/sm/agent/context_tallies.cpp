@@ -16,11 +16,6 @@ Sanitizer_StreamHandle own_stream(CUcontext context) {
   return handle;
 }
 
-void hand_to_patches(const Sanitizer_LaunchData& launch, const void* data) {
-  SANITIZER_CALL(sanitizerSetLaunchCallbackData, launch.hLaunch, launch.function, launch.hStream,
-                 data);
-}
-
 // For its life, this thread's waits leave the program's stream captures intact.
 class BesideCaptures {
  public:
@@ -51,8 +46,8 @@ wire::LaunchTally* ContextTallies::add_flight(std::int64_t id, const Sanitizer_L
   return flights_.back().tally;
 }
 
-void ContextTallies::add_launch(std::int64_t id, const Sanitizer_LaunchData& launch) {
-  if (id != wire::unselected) hand_to_patches(launch, add_flight(id, launch));
+const void* ContextTallies::add_launch(std::int64_t id, const Sanitizer_LaunchData& launch) {
+  return id != wire::unselected ? add_flight(id, launch) : nullptr;
 }
 
 void ContextTallies::begin_graph() {
@@ -62,14 +57,14 @@ void ContextTallies::begin_graph() {
 }
 
 // Unselected kernels are followed too, because they read the graph's table until they end.
-void ContextTallies::add_graph_kernel(std::int64_t id, const Sanitizer_LaunchData& launch) {
+const void* ContextTallies::add_graph_kernel(std::int64_t id, const Sanitizer_LaunchData& launch) {
   if (launching_graph_ == nullptr) begin_graph();
-  hand_to_patches(launch, reinterpret_cast<char*>(launching_graph_) + wire::graph_mark);
+  const void* table = reinterpret_cast<char*>(launching_graph_) + wire::graph_mark;
   const std::size_t place = launch.gridId % wire::most_graph_kernels;
   if (grids_of_graph_.test(place)) {
     link_.report_unmeasured(
         {id}, "its graph has over " + std::to_string(wire::most_graph_kernels) + " kernels");
-    return;
+    return table;
   }
   grids_of_graph_.set(place);
   wire::LaunchTally* tally = add_flight(id, launch);
@@ -78,6 +73,7 @@ void ContextTallies::add_graph_kernel(std::int64_t id, const Sanitizer_LaunchDat
                  static_cast<void*>(&launching_graph_->of_grid[place]), static_cast<void*>(&tally),
                  sizeof(void*), stream_);
   SANITIZER_CALL(sanitizerStreamSynchronize, stream_);
+  return table;
 }
 
 void ContextTallies::end_graph() { launching_graph_ = nullptr; }

@@ -16,9 +16,9 @@ class ContextTallies {
  public:
   ContextTallies(JobLink& link, CUcontext context);  // the context has to be current
 
-  // `id` is a Launch's, or wire::unselected.
-  void add_launch(std::int64_t id, const Sanitizer_LaunchData& launch);
-  void add_graph_kernel(std::int64_t id, const Sanitizer_LaunchData& launch);
+  // `id` is a Launch's, or wire::unselected. Both return what the launch's patches are to get.
+  const void* add_launch(std::int64_t id, const Sanitizer_LaunchData& launch);
+  const void* add_graph_kernel(std::int64_t id, const Sanitizer_LaunchData& launch);
   void end_graph();  // the driver call that launched it, if any, is over
 
   void hand_over();

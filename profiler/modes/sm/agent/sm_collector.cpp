@@ -57,6 +57,7 @@ class SmCollector : public Collector {
         selector_(link.settings, link.shared),
         patcher_(link.settings.of_mode.get<wire::SmSettings>().patches_path) {
     use_sanitizer(link.settings.of_mode.get<wire::SmSettings>().sanitizer_path);
+    set_data_ = SANITIZER(sanitizerSetLaunchCallbackData);
     SANITIZER_CALL(sanitizerSubscribe, &subscriber_, &SmCollector::dispatch, this);
     enable(SANITIZER_CB_DOMAIN_DRIVER_API,
            {CALL(cuLaunchKernel), CALL(cuLaunchKernel_ptsz), CALL(cuLaunchCooperativeKernel),
@@ -89,20 +90,16 @@ class SmCollector : public Collector {
     auto& self = *static_cast<SmCollector*>(collector);
     if (domain == SANITIZER_CB_DOMAIN_DRIVER_API) {
       self.on_call(id, *static_cast<const Sanitizer_CallbackData*>(data));
-      return;
-    }
-    self.link_.attempt([&] {
-      if (domain == SANITIZER_CB_DOMAIN_RESOURCE) {
-        self.on_resource(id, data);
-      } else if (launch_depth > 0 && domain == SANITIZER_CB_DOMAIN_LAUNCH) {
-        self.on_launch(*static_cast<const Sanitizer_LaunchData*>(data), false);
-      } else if (launch_depth > 0) {
-        const auto& node = *static_cast<const Sanitizer_GraphNodeLaunchData*>(data);
-        if (node.nodeType == CU_GRAPH_NODE_TYPE_KERNEL && node.isGraphUpload == 0) {
-          self.on_launch(node.launchData, true);
-        }
+    } else if (domain == SANITIZER_CB_DOMAIN_RESOURCE) {
+      self.link_.attempt([&] { self.on_resource(id, data); });
+    } else if (domain == SANITIZER_CB_DOMAIN_LAUNCH) {
+      self.on_launch(*static_cast<const Sanitizer_LaunchData*>(data), false);
+    } else {
+      const auto& node = *static_cast<const Sanitizer_GraphNodeLaunchData*>(data);
+      if (node.nodeType == CU_GRAPH_NODE_TYPE_KERNEL && node.isGraphUpload == 0) {
+        self.on_launch(node.launchData, true);
       }
-    });
+    }
   }
 
   void on_call(Sanitizer_CallbackId id, const Sanitizer_CallbackData& call) {
@@ -162,16 +159,25 @@ class SmCollector : public Collector {
     return next_launch_++;
   }
 
+  // Every kernel is patched, and the Sanitizer does not say what the patches get by default. So
+  // each launch is given its data, also after the job has ended.
   void on_launch(const Sanitizer_LaunchData& launch, bool is_in_graph) {
+    const void* data = nullptr;
+    if (launch_depth > 0) link_.attempt([&] { data = follow(launch, is_in_graph); });
+    const SanitizerResult status = set_data_(launch.hLaunch, launch.function, launch.hStream, data);
+    if (data == nullptr) return;
+    link_.attempt([&] { check_sanitizer(status, "sanitizerSetLaunchCallbackData"); });
+  }
+
+  const void* follow(const Sanitizer_LaunchData& launch, bool is_in_graph) {
     const std::int64_t id = report(launch);
     const auto found = contexts_.find(launch.context);
     if (found == contexts_.end()) {
       link_.report_unmeasured({id}, "it was launched from another context");
-    } else if (is_in_graph) {
-      found->second.add_graph_kernel(id, launch);
-    } else {
-      found->second.add_launch(id, launch);
+      return nullptr;
     }
+    ContextTallies& tallies = found->second;
+    return is_in_graph ? tallies.add_graph_kernel(id, launch) : tallies.add_launch(id, launch);
   }
 
   void on_resource(Sanitizer_CallbackId id, const void* data) {
@@ -197,6 +203,7 @@ class SmCollector : public Collector {
   LaunchSelector selector_;
   ModulePatcher patcher_;
   Sanitizer_SubscriberHandle subscriber_ = nullptr;
+  decltype(sanitizerSetLaunchCallbackData)* set_data_ = nullptr;
   std::mutex mutex_;
   std::map<CUcontext, ContextTallies> contexts_;  // those on the job's GPU
   std::optional<CUdevice> device_;
