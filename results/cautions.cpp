@@ -73,6 +73,8 @@ constexpr std::array entries{
     Entry{"It shared its samples with other work, so this is its part of them by time, and can be "
           "far from its own value. `isolate` measures each launch alone.",
           is_sampled},
+    Entry{"Other ranks shared the GPU. Samples are the whole GPU's, so their work may be included.",
+          is_sampled},
     Entry{"A newer counterbook stored a caution on this row. Read the job with that one.",
           is_counter}};
 

@@ -19,6 +19,7 @@ enum class Caution {
   other_threads,
   own_samples,
   shared_samples,
+  other_ranks,
   unknown,  // stands for any name that a newer counterbook stored
 };
 

@@ -143,3 +143,35 @@ TEST_CASE_METHOD(Ranks, "On NFS without locks, the jobs database is locked by a 
   const Outcome outcome = run(joined(joined(in_private, {script, "sh"}), profile(1)), launch());
   CHECK_THAT(outcome.out, ContainsSubstring("waited") && ContainsSubstring("75"));
 }
+
+TEST_CASE_METHOD(Ranks, "A job around a launcher replays its ranks only on request") {
+  const Words rank = joined({"--", "env", "RANK=1", "LOCAL_RANK=1", "WORLD_SIZE=2"}, program(1));
+  const Words two_passes{"profile", "-m", "branch_efficiency,dram__bytes_read.sum"};
+  CHECK(tell(joined(two_passes, rank)).status == 1);
+  CHECK(ask({"job", "1"})["error"]["code"] == "replay_among_ranks");
+  CHECK(ask({"job", "1"})["progress"]["rows"] == 0);
+  tell(joined(joined(two_passes, {"--replay", "kernel"}), rank));
+  CHECK(ask({"job", "2"})["progress"]["rows"] == 2);
+}
+
+TEST_CASE_METHOD(Ranks, "Ranks that share a GPU are all timed, and one has cautioned samples") {
+  Words meeting = program(2);
+  meeting.resize(meeting.size() - playing("").size());
+  run_ranks(2, joined(joined({counterbook_path(), "profile", "--"}, meeting), playing("survey")));
+  const Json results = ask({"results", "group:1", "--by", "launch"});
+  CHECK(results["complete"] == false);
+  int sampled = 0;
+  int only_timed = 0;
+  for (const Json& row : results["rows"]) {
+    if (row["short_name"] != "copy") continue;
+    INFO(row.dump());
+    CHECK(row["values"]["duration"] > 0);
+    CHECK(!row["cautions"].contains("duration"));
+    const bool has_counters = !row["values"]["dram_read"].is_null();
+    ++(has_counters ? sampled : only_timed);
+    CHECK_THAT(row[has_counters ? "cautions" : "reasons"].value("dram_read", ""),
+               ContainsSubstring("rank"));
+  }
+  CHECK(sampled == 5);
+  CHECK(only_timed == 5);
+}

@@ -49,6 +49,13 @@ TEST_CASE("torchrun: ranks that share a GPU take turns, and read as one job", "[
         2 * ranks[0]["values"][blocks_run]["overall"].get<double>());
 }
 
+TEST_CASE("torchrun: a survey times every rank that shares a GPU", "[live]") {
+  const Json ranks = products_under_torchrun(2, {"--kernels", "gemm"});
+  INFO(ranks.dump());
+  REQUIRE(ranks.size() == 2);
+  CHECK(ranks[1]["invocations"] == 2 * ranks[0]["invocations"].get<int>());
+}
+
 TEST_CASE("torchrun: a rank under NCCL is surveyed", "[live]") {
   const Json ranks = products_under_torchrun(1, {"--kernels", "gemm"});
   INFO(ranks.dump());

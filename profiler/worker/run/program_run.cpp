@@ -42,6 +42,14 @@ Problem senseless_stream() {
   return {"stream_damaged", "The data from the program makes no sense.", fix_for_damage};
 }
 
+Problem replay_among_ranks() {
+  return {"replay_among_ranks",
+          "The metrics take several passes, and the program's processes are ranks. Replaying one "
+          "rank's kernel can undo what another has sent it, so the program was ended.",
+          "Use replay 'rotate', or let the launcher start counterbook. If the ranks do not write "
+          "each other's GPU memory, ask for replay 'kernel'."};
+}
+
 // A launcher may return before the processes that it started.
 void await_stragglers(ProgramRun& run, Program& program) {
   auto last_used = ProgramRun::Clock::now();
@@ -223,6 +231,12 @@ void ProgramRun::take_frame(Agent& agent, const wire::Frame& frame) {
 }
 
 void ProgramRun::welcome(Agent& agent, const wire::Hello& hello) {
+  const auto own = rank_in_environment();
+  const bool is_rank = is_injected_ && hello.ranks > 0 && !(own && own->launch == hello.launch);
+  if (is_rank && settings_.replay == "kernel" &&
+      job_.request.get(options::replay) == Replay::automatic) {
+    throw ProblemError(replay_among_ranks());
+  }
   agent.number = ++agents_;
   agent.hello = hello;
   agent.answer(settings_);
@@ -230,8 +244,7 @@ void ProgramRun::welcome(Agent& agent, const wire::Hello& hello) {
   if (is_injected_) in_program_.insert(agent.number);
   if (settings_.run > 1 || !is_injected_) return;
   std::optional<int> rank;
-  const auto own = rank_in_environment();
-  if (hello.ranks > 0 && !(own && own->launch == hello.launch)) {
+  if (is_rank) {
     if (hello.ranks > most_ranks) throw ProblemError(senseless_stream());
     ranks_ = std::max(ranks_, hello.ranks);
     ranks_reached_.insert(rank.emplace(hello.rank));

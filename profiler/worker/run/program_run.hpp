@@ -29,6 +29,7 @@ class ProgramRun {
   ProgramRun(const WorkOrder& order, JobTracker& tracker, JobContext& job, Recorder& recorder);
 
   JobContext& job() const { return job_; }
+  const wire::Settings& settings() const { return settings_; }
   bool must_stop() const { return tracker_.stop().has_value(); }
 
   // Where agents connect, and whether none is connected.

@@ -83,7 +83,9 @@ class ExplainRecorder : public Recorder {
   std::optional<bool> must_rotate() const {
     const Replay replay = job_.request.get(options::replay);
     if (replay != Replay::automatic) return replay == Replay::rotate;
-    if (rank_in_environment() || reaches_pageable_memory(plan_.device)) return true;
+    const auto is_rank = [](const Process& process) { return process.rank.has_value(); };
+    if (rank_in_environment() || std::ranges::any_of(job_.status.processes, is_rank)) return true;
+    if (reaches_pageable_memory(plan_.device)) return true;
     return std::nullopt;
   }
 

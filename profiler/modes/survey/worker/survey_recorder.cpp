@@ -10,6 +10,7 @@
 #include "profiler/modes/survey/messages.hpp"
 #include "profiler/modes/survey/options.hpp"
 #include "profiler/modes/survey/worker/sample_join.hpp"
+#include "profiler/modes/survey/worker/sampler_lock.hpp"
 #include "profiler/modes/survey/worker/value_sampler.hpp"
 #include "profiler/modes/trace/worker/activity_rows.hpp"
 #include "profiler/worker/worker_part.hpp"
@@ -23,7 +24,6 @@ constexpr double default_interval_ms = 0.05;
 constexpr double longest_interval_ms = 10;
 // CUPTI can make a graph's records a little after its launch.
 constexpr std::int64_t lateness_ns = 500'000'000;
-constexpr int the_sampler = 1;  // it connects first
 
 // What CUPTI's patch of a traced kernel executes, measured on an H100.
 double instructions_of_tracing(const wire::Activity& kernel) {
@@ -43,6 +43,7 @@ class SurveyRecorder : public Recorder {
       : job_(job),
         metrics_(job.plan.collections.at(0).metrics),
         isolates_(job.request.get(options::isolate)),
+        sampler_(job.plan.device.uuid),
         rows_(job, job.request, results::launch_series),
         join_(sampled_inputs(metrics_), std::bind_front(&SurveyRecorder::add_row, this)) {
     for (const std::string& metric : metrics_) {
@@ -54,7 +55,7 @@ class SurveyRecorder : public Recorder {
   void begin_run(wire::Settings& settings) override {
     const double interval_ms = std::min(
         job_.request.get(options::interval_ms).value_or(default_interval_ms), longest_interval_ms);
-    settings.metrics = metrics_;
+    if (sampler_.is_ours()) settings.metrics = metrics_;
     settings.device_level = job_.plan.collections.front().device_level;
     settings.sees_ranges = true;
     settings.of_mode = wire::SampleSettings{std::llround(interval_ms * 1e6), 0, 256 << 20};
@@ -62,7 +63,8 @@ class SurveyRecorder : public Recorder {
   }
 
   void on_frame(Agent& agent, const wire::Frame& frame) override {
-    if (frame.is<wire::Hello>() && agent.number != the_sampler) {
+    sampler_.look_for_other_ranks();
+    if (frame.is<wire::Hello>() && !is_sampler(agent)) {
       complete_until_ns_[agent.number] = 0;
     } else if (frame.is<wire::Session>()) {
       job_.status.cupti_version = frame.as<wire::Session>().cupti_version;
@@ -74,12 +76,17 @@ class SurveyRecorder : public Recorder {
     }
     for (TracedActivity& traced : rows_.unpack(agent, frame)) {
       last_end_ns_ = std::max(last_end_ns_, traced.activity.end_ns);
-      join_.add_work(std::move(traced));
+      if (sampler_.is_ours()) {
+        join_.add_work(std::move(traced));
+      } else {
+        traced.row.reason = "another rank on its GPU had the sampler";
+        rows_.add(std::move(traced));
+      }
     }
   }
 
   void on_gone(Agent& agent) override {
-    if (agent.number == the_sampler) {
+    if (is_sampler(agent)) {
       if (!agent.said_goodbye) job_.fail(sampler_failure());
       return;
     }
@@ -90,6 +97,11 @@ class SurveyRecorder : public Recorder {
   void finish() override {
     join_.finish();
     rows_.finish();
+    if (!sampler_.is_ours()) {
+      job_.warn_of_missing(
+          "A GPU has one sampler, so of the ranks that share it, all but one have only times. With "
+          "metrics, the modes kernel and range let ranks take turns.");
+    }
     if (unsampled_ == 0) return;
     job_.warn_of_missing(fmt::format(
         "{} launches have no counters, because their samples were lost. Raise `interval_ms`, or "
@@ -98,6 +110,9 @@ class SurveyRecorder : public Recorder {
   }
 
  private:
+  // It connects first.
+  bool is_sampler(const Agent& agent) const { return sampler_.is_ours() && agent.number == 1; }
+
   void add_samples(std::int64_t origin_ns, const wire::Bytes& blob) {
     std::vector<double> numbers(2 + metrics_.size());
     const std::size_t size = numbers.size() * sizeof(double);
@@ -128,6 +143,7 @@ class SurveyRecorder : public Recorder {
       unsampled_ += traced.activity.end_ns > 0 ? 1 : 0;
     }
     if (part.caution) row.cautions.insert(*part.caution);
+    if (sampler_.has_seen_other_ranks()) row.cautions.insert(results::Caution::other_ranks);
     row.inputs.assign(job_.plan.inputs.size(), not_collected);
     for (std::size_t metric = 0; metric < part.values.size(); ++metric) {
       double value = part.values[metric];
@@ -147,6 +163,7 @@ class SurveyRecorder : public Recorder {
   bool isolates_;
   std::vector<std::size_t> inputs_;              // each metric's place among the plan's
   std::vector<std::size_t> instruction_counts_;  // and that of its count, if it has one
+  SamplerLock sampler_;
   ActivityRows rows_;
   SampleJoin join_;
   std::map<int, std::int64_t> complete_until_ns_;  // by the program's agents
@@ -156,6 +173,10 @@ class SurveyRecorder : public Recorder {
 
 // The sampler takes over a second to start, and so do many programs.
 void run_surveyed(ProgramRun& run) {
+  if (run.settings().metrics.empty()) {
+    run_with_agent(run);
+    return;
+  }
   beside_sampler(run, [&](const auto& has_ended) {
     const JobStatus& status = run.job().status;
     run.hold_agents_until([&] { return status.cupti_version || status.error || has_ended(); });
