@@ -33,6 +33,7 @@ pageTest("the basket is filled from three views, and its passes follow", async (
 pageTest("a shared plan leaves the basket alone, and mends a bad name", async (page) => {
   await open(page, "/ui/plan?chip=GH100");
   await shows(page.locator(".empty"), "Nothing to plan yet");
+  await shows(card(page, "Presets").locator("code"), "counterbook explain");
   await page.getByRole("button", { name: "Plan preset:stalls" }).click();
   await shows(card(page, "Groups"), "_issue_stalled_");
 

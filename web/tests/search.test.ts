@@ -14,6 +14,7 @@ const destinations: [string, string][] = [
   ["dram__bytes.sum sm__cycles_active.avg", "/ui/plan"],
   ["preset:roofline", "/ui/plan"],
   ["nvprof --metrics ipc ./a.out", "/ui/translate/command"],
+  ["ncu --metrics dram__bytes.sum ./a.out", "/ui/translate/command"],
 ];
 
 pageTest("Enter leads from any kind of text to its view, however soon it comes", async (page) => {

@@ -3,6 +3,7 @@ import { useApi } from "../../api/useApi.ts";
 import { Passes } from "../../ui/Badge.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { Card } from "../../ui/Page.tsx";
+import { Prose } from "../../ui/Prose.tsx";
 import { Await } from "../../ui/States.tsx";
 
 interface PresetsProps {
@@ -27,7 +28,9 @@ export function Presets({ chip, names, onChange }: PresetsProps) {
                     <span class="with-badge">
                       <strong>{name}</strong> <Passes passes={passes} />
                     </span>
-                    <p class="hint">{description}</p>
+                    <p class="hint">
+                      <Prose text={description} />
+                    </p>
                   </div>
                   <IconButton
                     icon={held ? "check" : "plus"}
