@@ -37,6 +37,7 @@ struct JobLink {
   const wire::Settings settings;
   wire::SharedState shared;
   std::atomic<bool> ended = false;
+  std::atomic<std::int64_t> rotated_launches = 0;  // of shapes that still lacked a pass
 
  private:
   void give_up(const std::exception& error) noexcept {
@@ -72,7 +73,7 @@ class Awaiting {
   Awaited outer_;
 };
 
-// One mode's way of collecting. It lives as long as the process.
+// One mode's way of collecting. It lives as long as the process, unless it was attached.
 class Collector {
  public:
   virtual ~Collector() = default;

@@ -1,6 +1,7 @@
 #include "profiler/wire/shared_state.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 
 namespace counterbook::profiler::wire {
@@ -43,6 +44,22 @@ void SharedState::take_turn() {
   set_lock(turns_, waiting_byte, F_WRLCK);
   set_lock(turns_, turn_byte, F_WRLCK);
   set_lock(turns_, waiting_byte, F_UNLCK);
+}
+
+bool SharedState::take_turn_within(std::chrono::milliseconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto gets = [&](off_t byte) {
+    auto lock = lock_of(byte, F_WRLCK);
+    while (fcntl(turns_.get(), F_SETLK, &lock) != 0) {
+      if (errno != EACCES && errno != EAGAIN) checked(-1, "lock");
+      if (std::chrono::steady_clock::now() >= deadline) return false;
+      poll(nullptr, 0, 5);
+    }
+    return true;
+  };
+  const bool has_turn = gets(waiting_byte) && gets(turn_byte);
+  set_lock(turns_, waiting_byte, F_UNLCK);
+  return has_turn;
 }
 
 bool SharedState::turn_is_wanted() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <string>
 
@@ -40,6 +41,7 @@ class SharedState {
 
   // A GPU's counters serve one process at a time, so processes take turns.
   void take_turn();
+  bool take_turn_within(std::chrono::milliseconds patience);
   bool turn_is_wanted() const;
   void end_turn();
 

@@ -1,4 +1,5 @@
 #include <sys/socket.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
@@ -97,12 +98,13 @@ struct CollectorOnFakeGpu {
   std::vector<Ids> batches;
   Ids unmeasured;
 
-  explicit CollectorOnFakeGpu(int passes = 1) : gpu{.passes = passes} {
+  explicit CollectorOnFakeGpu(int passes = 1, bool runs_as_is = false) : gpu{.passes = passes} {
     std::array<int, 2> ends{};
     REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0);
     worker.emplace(Descriptor(ends[0]));
     worker->send(wire::Settings{.shared_state_path = folder.path() / "shared",
-                                .replay = passes > 1 ? "kernel" : "none"});
+                                .replay = passes > 1 ? "kernel" : "none",
+                                .runs_as_is = runs_as_is});
     link.emplace(Descriptor(ends[1]), wire::Hello{});
     collector.emplace(*link, [this](const SessionNeeds& needs) {
       return std::make_unique<FakeSession>(gpu, needs);
@@ -219,4 +221,27 @@ TEST_CASE_METHOD(CollectorOnFakeGpu, "A fault costs its own context only") {
   finish();
   CHECK(batches == std::vector<Ids>{{2}});
   CHECK(unmeasured == Ids{0, 1});
+}
+
+TEST_CASE("A range runs unmeasured where the process that has the counters waits for it") {
+  CollectorOnFakeGpu ours(1, true);
+  std::array<int, 2> ends{};
+  REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0);
+  const Descriptor here(ends[0]);
+  const Descriptor there(ends[1]);
+  char byte = 0;
+  const pid_t other = fork();
+  if (other == 0) {
+    ours.link->shared.take_turn();
+    _exit(write(there.get(), &byte, 1) == 1 && read(there.get(), &byte, 1) == 1 ? 0 : 1);
+  }
+  REQUIRE(read(here.get(), &byte, 1) == 1);
+  ours.launch_each({0, 1});
+  REQUIRE(write(here.get(), &byte, 1) == 1);
+  waitpid(other, nullptr, 0);
+  ours.launch_each({2});
+  ours.finish();
+  CHECK(ours.gpu.memory == 3);
+  CHECK(ours.unmeasured == Ids{0, 1});
+  CHECK(ours.batches == std::vector<Ids>{{2}});
 }

@@ -22,8 +22,7 @@ void HangWatch::check(wire::SharedState::Awaited awaited, Clock::time_point now)
   warning_ = fmt::format(
       "{:.300} has not ended after {} s. A measured kernel runs alone, so if it and another kernel "
       "wait for each other, it never will. Leave both out with `kernels`, or use the mode survey, "
-      "trace, "
-      "sm or sample, in which kernels run side by side.",
+      "trace, sm or sample, in which kernels run side by side.",
       demangled(symbol->second), patience.count());
   job_.warn(warning_);
 }

@@ -11,6 +11,7 @@ constexpr int time_per_hand_over_time = 40;
 constexpr auto idle_time = 200ms;
 // Opening a session costs 0.2 s, so a busy process keeps the counters for longer than that.
 constexpr auto shortest_turn = 1s;
+constexpr auto longest_wait_for_a_range = 5s;
 
 }  // namespace
 
@@ -20,6 +21,12 @@ CounterCollector::CounterCollector(JobLink& link, OpenSession open_session)
   rotation_.emplace([&link](int next_pass) {
     return link.channel.ask(wire::RotationWanted{next_pass}).as<wire::Rotation>();
   });
+}
+
+bool CounterCollector::wants(std::int64_t shape) {
+  if (!rotation_) return true;
+  if (!rotation_->is_done(shape)) ++link_.rotated_launches;
+  return rotation_->wants(shape);
 }
 
 std::string CounterCollector::obstacle_to(const PendingLaunch& launch) const {
@@ -42,11 +49,23 @@ void CounterCollector::before_launch(const PendingLaunch& launch) {
   link_.report_unmeasured({launch.id}, obstacle);
 }
 
+// A process keeps the counters to the end of its range, and may wait in there for this one. So a
+// wait that was in vain is not repeated.
+bool CounterCollector::take_turn() {
+  if (!link_.settings.runs_as_is) {
+    link_.shared.take_turn();
+    return true;
+  }
+  was_refused_turn_ =
+      !link_.shared.take_turn_within(was_refused_turn_ ? 0s : longest_wait_for_a_range);
+  return !was_refused_turn_;
+}
+
 // Leaves the counters running for the program's own launch, or says why not.
 std::string CounterCollector::prepare(const PendingLaunch& launch) {
   const SessionNeeds needs{launch.context, launch.is_graph};
   if (needs != needs_) close_session();
-  if (!session_) link_.shared.take_turn();
+  if (!session_ && !take_turn()) return "another process kept the GPU's counters for its range";
   awaiting_.emplace(link_, launch.kernel);
   if (!session_) {
     session_ = open_session_(needs_ = needs);

@@ -16,7 +16,7 @@ class CounterCollector : public LaunchCollector {
  public:
   CounterCollector(JobLink& link, OpenSession open_session);
 
-  bool wants(std::int64_t shape) override { return !rotation_ || rotation_->wants(shape); }
+  bool wants(std::int64_t shape) override;
   void before_launch(const PendingLaunch& launch) override;
   void after_launch(const PendingLaunch& launch, const std::string& error) override;
   void stand_aside() override;
@@ -40,6 +40,7 @@ class CounterCollector : public LaunchCollector {
   bool may_cut_batch() const { return link_.settings.pass == 0 || pending_.empty(); }
 
   std::string obstacle_to(const PendingLaunch& launch) const;
+  bool take_turn();
   std::string prepare(const PendingLaunch& launch);
   std::string run_extra_passes(const PendingLaunch& launch);
   bool begin_batch(const PendingLaunch& first);
@@ -57,6 +58,7 @@ class CounterCollector : public LaunchCollector {
   std::optional<PassChooser> rotation_;
   bool batch_begun_ = false;
   bool started_ = false;
+  bool was_refused_turn_ = false;
   std::optional<Awaiting> awaiting_;  // the launch that is being measured
   std::vector<std::int64_t> pending_;
   std::size_t batch_size_ = 0;

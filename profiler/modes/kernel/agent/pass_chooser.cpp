@@ -13,7 +13,7 @@ constexpr int most_passengers = 32;
 }  // namespace
 
 bool PassChooser::wants(std::int64_t shape) {
-  if (!shapes_[shape].is_done()) {
+  if (!is_done(shape)) {
     passengers_left_ = most_passengers;
     return true;
   }

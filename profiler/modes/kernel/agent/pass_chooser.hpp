@@ -20,6 +20,7 @@ class PassChooser {
 
   // Asked once for each launch, in their order.
   bool wants(std::int64_t shape);
+  bool is_done(std::int64_t shape) { return shapes_[shape].is_done(); }
 
   // Whether the batch should end before this launch.
   bool ends_batch(std::int64_t shape) const;
