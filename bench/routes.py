@@ -6,10 +6,12 @@ Usage: bench/routes.py [BUILD_DIR [ROUTE...]], after `make targets TARGETS=all`.
 
 import csv
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -108,6 +110,21 @@ def survey() -> None:
     timing = profiled([MARKED, "--by", "kernel"], steps(STEPS, *LOOPS))[0]
     report_loops("survey", timing, 1.1)
     print(f"survey: {timing.whole - bare(STEPS, *LOOPS).whole:.2f} s added to the whole command")
+
+
+def survey_memory() -> None:
+    def peak_kb(count: int) -> int:
+        options = ["profile", MARKED, "--by", "kernel", "--top", "1", "--"]
+        peaks: dict[str, int] = {}
+        with subprocess.Popen([COUNTERBOOK, *options, *steps(count, "eager:6")]) as job:
+            while job.poll() is None:
+                listed = subprocess.getoutput("ps -C counterbook-worker -o pid=,rss=")
+                for pid, size in map(str.split, listed.splitlines()):
+                    peaks[pid] = max(peaks.get(pid, 0), int(size))
+                time.sleep(0.2)
+        return sum(sorted(peaks.values())[-2:])  # the worker and the sampler
+
+    report("survey: memory for ten times the steps", peak_kb(5000) / peak_kb(500), 1.2)
 
 
 def survey_values() -> None:
@@ -209,10 +226,18 @@ def first_value() -> None:
         print(f"start: {whole - alone:.2f} s added to a program of {alone:.2f} s, by {options}")
 
 
+def measure() -> None:
+    env = {"PYTHONPATH": str(ROOT / "python"), "PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}"}
+    program = ["python3", str(ROOT / "tests/gpu/programs/blocks.py")]
+    found = json.loads(subprocess.check_output(program, env=os.environ | env))
+    report("measure: seconds for a block of one pass, after the first", found["seconds"], 0.05)
+
+
 def main() -> None:
     routes = [
         rotate,
         survey,
+        survey_memory,
         survey_values,
         isolate,
         ranges,
@@ -220,6 +245,7 @@ def main() -> None:
         stall_lines,
         explain,
         first_value,
+        measure,
     ]
     for route in routes:
         if route.__name__ in sys.argv[2:] or not sys.argv[2:]:

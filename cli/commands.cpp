@@ -19,7 +19,7 @@ std::vector<Command> all_commands() {
   all.insert(all.end(), {nvprof, ncu, jobs_command(), job_command(), results_command(),
                          explain_command(), roofline_command(), diff_command(), export_command(),
                          import_command(), examples_command(), cancel_command(), remove_command(),
-                         prune_command(), mcp_command(), completion_command()});
+                         prune_command(), mcp_command(), measure_command(), completion_command()});
   return all;
 }
 

@@ -32,6 +32,7 @@ Command cancel_command();
 Command remove_command();
 Command prune_command();
 Command mcp_command();
+Command measure_command();
 Command completion_command();
 
 // In the order of the help.

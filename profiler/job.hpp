@@ -81,6 +81,7 @@ enum class Streams {
   shown,                    // kept, and passed on to ours
   shown_on_standard_error,  // the same, leaving our standard output for a report
   inherited,                // the program has our streams, and nothing is kept
+  attached,                 // the program runs already, and our output tells it how to join the job
 };
 
 struct JobPage {

@@ -96,15 +96,16 @@ JobPlan make_plan(const JobRequest& request, const Machine& machine,
   return plan;
 }
 
-JobPlan make_plan_for_rank(JobRequest& request, const Rank& rank, const Machine& machine,
-                           translator::Translator& translator) {
-  if (!request.given().contains(options::device.name) && !machine.devices.empty()) {
-    request.set(options::device, rank.on_its_host % static_cast<int>(machine.devices.size()));
-  }
+void choose_gpu_of_rank(JobRequest& request, const Rank& rank, const Machine& machine) {
+  if (request.given().contains(options::device.name) || machine.devices.empty()) return;
+  request.set(options::device, rank.on_its_host % static_cast<int>(machine.devices.size()));
+}
+
+JobPlan make_plan_without_repeats(JobRequest& request, const Machine& machine,
+                                  translator::Translator& translator) {
   JobPlan plan = make_plan(request, machine, translator);
   if (plan.replay == "none" || request.get(options::replay) != Replay::automatic) return plan;
   if (plan.replay == "rotate") return plan;
-  // Restoring a rank's memory can undo what other ranks have sent it.
   request.set(options::replay, Replay::rotate);
   check_request(request);
   return make_plan(request, machine, translator);

@@ -56,8 +56,11 @@ void check_request(const JobRequest& request);
 JobPlan make_plan(const JobRequest& request, const Machine& machine,
                   translator::Translator& translator);
 
-// The same, after filling in the defaults that a rank has.
-JobPlan make_plan_for_rank(JobRequest& request, const Rank& rank, const Machine& machine,
-                           translator::Translator& translator);
+// The same, but several passes rotate unless the request names a replay.
+JobPlan make_plan_without_repeats(JobRequest& request, const Machine& machine,
+                                  translator::Translator& translator);
+
+// Unless the request names one.
+void choose_gpu_of_rank(JobRequest& request, const Rank& rank, const Machine& machine);
 
 }  // namespace counterbook::profiler

@@ -19,16 +19,18 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr Clock::duration a_while = 30s;
+
 // Asking the driver takes a second, and a script may submit a thousand jobs.
 class RecentMachine {
  public:
-  Machine for_job(const JobRequest& request) {
+  Machine for_job(const JobRequest& request, Clock::duration good_for) {
     const Environment env = choice_of_gpus(request.get(options::env));
     const std::scoped_lock lock(mutex_);
     if (env != env_ || Clock::now() >= stale_at_) {
       machine_ = probe_machine(env, Probe::quick);
       env_ = env;
-      stale_at_ = Clock::now() + 30s;
+      stale_at_ = Clock::now() + (machine_.problems.empty() ? good_for : a_while);
     }
     return machine_;
   }
@@ -59,10 +61,14 @@ struct Profiler::State {
   std::optional<JobQueue> queue;
 
   // Fills in what the request leaves open.
-  JobPlan plan_for(JobRequest& request, const std::optional<Rank>& rank) {
-    const Machine found = machine.for_job(request);
-    JobPlan plan = rank ? make_plan_for_rank(request, *rank, found, translator)
-                        : make_plan(request, found, translator);
+  JobPlan plan_for(JobRequest& request, const std::optional<Rank>& rank, bool is_attached = false) {
+    // A running process keeps its GPUs.
+    const Machine found = machine.for_job(request, is_attached ? 24h : a_while);
+    if (rank) choose_gpu_of_rank(request, *rank, found);
+    // Restoring a rank's memory can undo what other ranks have sent it, and an attached agent does
+    // not know all of a process's memory.
+    JobPlan plan = rank || is_attached ? make_plan_without_repeats(request, found, translator)
+                                       : make_plan(request, found, translator);
     request.set(options::mode, plan.mode);
     return plan;
   }
@@ -110,7 +116,7 @@ Job Profiler::run(JobRequest request, Streams streams,
   const std::optional<Rank> rank = rank_in_environment();
   request = in_this_folder(request);
   check_request(request);
-  const JobPlan plan = state_->plan_for(request, rank);
+  const JobPlan plan = state_->plan_for(request, rank, streams == Streams::attached);
   JobStore& store = state_->current_store();
   std::optional<JobLock> job_lock;
   const auto attend = [&](JobId added) {

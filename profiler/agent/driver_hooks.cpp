@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 
 #include "profiler/cuda/libraries.hpp"
 
@@ -18,6 +19,10 @@ constexpr std::array<std::string_view, 8> memory_call_prefixes{"cuMem",
                                                                "cuLibraryUnload",
                                                                "cuStreamAddCallback"};
 
+// Not the callback's own argument, because a callback can begin as its hooks end.
+std::atomic<DriverHooks*> subscribed = nullptr;
+std::atomic<int> running_callbacks = 0;
+
 thread_local bool in_handler = false;
 // The driver call for which this thread holds the lock, from its entry to its exit.
 thread_local CUpti_CallbackId held_call = CUPTI_DRIVER_TRACE_CBID_INVALID;
@@ -27,8 +32,19 @@ thread_local CUgraphExec trial_graph = nullptr;
 
 }  // namespace
 
-DriverHooks::DriverHooks(JobLink& link) : link_(link) {
-  CUPTI_CALL(cuptiSubscribe, &subscriber_, &DriverHooks::dispatch, this);
+DriverHooks::DriverHooks(JobLink& link) : link_(link), unsubscribe_(CUPTI(cuptiUnsubscribe)) {
+  CUPTI_CALL(cuptiSubscribe, &subscriber_, &DriverHooks::dispatch, nullptr);
+  subscribed = this;
+}
+
+void DriverHooks::unsubscribe() {
+  if (subscribed != this) return;
+  link_.ended = true;
+  mutex_.lock();  // a call that holds it has to get its exit first
+  subscribed = nullptr;
+  mutex_.unlock();
+  unsubscribe_(subscriber_);
+  while (running_callbacks > 0) std::this_thread::yield();
 }
 
 void DriverHooks::add(Ids ids, const Hook& hook) {
@@ -73,18 +89,23 @@ bool DriverHooks::can_substitute_graph(CUcontext context, CUgraphExec empty_grap
   return std::async(std::launch::async, launch_no_graph).get() == CUDA_SUCCESS;
 }
 
-void CUPTIAPI DriverHooks::dispatch(void* hooks, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                                    const void* data) {
-  auto& self = *static_cast<DriverHooks*>(hooks);
+void CUPTIAPI DriverHooks::dispatch(void* /*unused*/, CUpti_CallbackDomain domain,
+                                    CUpti_CallbackId id, const void* data) {
+  ++running_callbacks;
+  if (DriverHooks* hooks = subscribed) hooks->on_callback(domain, id, data);
+  --running_callbacks;
+}
+
+void DriverHooks::on_callback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
-    self.link_.attempt([&] {
-      for (const ResourceHandler& handler : self.resource_handlers_.at(id))
+    link_.attempt([&] {
+      for (const ResourceHandler& handler : resource_handlers_.at(id))
         handler(*static_cast<const CUpti_ResourceData*>(data));
     });
   } else if (trial_graph != nullptr) {
     if (id == CALL(cuGraphLaunch)) substitute_graph(*static_cast<const Call*>(data), trial_graph);
   } else if (!in_handler) {
-    self.on_call(id, *static_cast<const Call*>(data));
+    on_call(id, *static_cast<const Call*>(data));
   }
 }
 
@@ -106,6 +127,10 @@ void DriverHooks::run_hook(CUpti_CallbackId id, const Hook& hook, const Call& ca
     if (handler) locked([&] { handler(call); });
   } else if (entering && !is_inside_locked_call() && !link_.ended) {
     mutex_.lock();
+    if (link_.ended) {  // its exit may never be announced
+      mutex_.unlock();
+      return;
+    }
     held_call = id;
     run([&] { hook.on_entry(call); });
   } else if (!entering && held_call == id) {

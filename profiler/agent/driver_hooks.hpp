@@ -45,6 +45,12 @@ class DriverHooks {
   };
 
   explicit DriverHooks(JobLink& link);
+  ~DriverHooks() { unsubscribe(); }
+  DriverHooks(const DriverHooks&) = delete;
+  DriverHooks& operator=(const DriverHooks&) = delete;
+
+  // Leaves CUPTI to others. No handler runs after it.
+  void unsubscribe();
 
   void add(Ids ids, const Hook& hook);
 
@@ -69,13 +75,15 @@ class DriverHooks {
   static bool can_substitute_graph(CUcontext context, CUgraphExec empty_graph);
 
  private:
-  static void CUPTIAPI dispatch(void* hooks, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+  static void CUPTIAPI dispatch(void* unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                 const void* data);
+  void on_callback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data);
   void on_call(CUpti_CallbackId id, const Call& call);
   void run_hook(CUpti_CallbackId id, const Hook& hook, const Call& call);
   void run(const std::function<void()>& work);
 
   JobLink& link_;
+  decltype(cuptiUnsubscribe)* unsubscribe_;
   CUpti_SubscriberHandle subscriber_ = nullptr;
   std::unordered_map<CUpti_CallbackId, Hook> hooks_;
   std::unordered_map<CUpti_CallbackId, std::vector<ResourceHandler>> resource_handlers_;

@@ -62,12 +62,13 @@ struct Settings {
   bool only_in_ranges = false;  // launches outside every NVTX range are not selected
   bool runs_as_is = false;      // no launch is serialised or reported, and graphs run whole
   bool wants_launch_facts = false;
+  bool is_attached = false;         // the agent comes into a running process, and leaves it again
   std::vector<std::string> shapes;  // if any, only these are selected: see shape_name()
   JobRequest request;
   Json of_mode;  // what only this mode's agent needs
   WIRE_MESSAGE(Settings, run, mode, device_uuid, chip, cupti_path, shared_state_path, turns_path,
                metrics, device_level, replay, pass, most_ranges, sees_ranges, only_in_ranges,
-               runs_as_is, wants_launch_facts, shapes, request, of_mode)
+               runs_as_is, wants_launch_facts, is_attached, shapes, request, of_mode)
 };
 
 // Comes before a function's first launch. The answer is a KernelMatch.

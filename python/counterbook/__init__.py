@@ -9,17 +9,20 @@ from os import PathLike
 
 from counterbook._command import Answer, Error, ask
 from counterbook._job import Job, JobFailed, Results
+from counterbook._measure import Measurement
 
 __all__ = [
     "Answer",
     "Error",
     "Job",
     "JobFailed",
+    "Measurement",
     "Results",
     "compare",
     "diff",
     "explain",
     "job",
+    "measure",
     "plan",
     "profile",
     "resolve",
@@ -67,6 +70,11 @@ def profile(command: Command, **options: object) -> Job:
     return Job(answer["job"], options.get("data_dir")).checked()
 
 
+def measure(*metrics: str, **options: object) -> Measurement:
+    """For a `with` block of this process, or a function that may be repeated."""
+    return Measurement({"metrics": metrics, **options})
+
+
 def job(id: str | int, data_dir: object = None) -> Job:
     """A stored job, or with an id such as "group:12" all of a launcher's ranks."""
     return Job(ask("job", [id], {"data_dir": data_dir}), data_dir)
@@ -75,7 +83,7 @@ def job(id: str | int, data_dir: object = None) -> Job:
 def explain(subject: Job | Command, **options: object) -> Answer:
     """What bounds each kernel of a job, or of a program that is run for it, and what to try."""
     if isinstance(subject, Job):
-        answer = ask("explain", [subject.id], {"data_dir": subject.data_dir})
+        answer = ask("explain", [subject.id], {"data_dir": subject.data_dir, **options})
     else:
         answer = ask("explain", _words(subject), options, runs_program=True)
         Job(answer["job"], options.get("data_dir")).checked()
@@ -86,7 +94,7 @@ def explain(subject: Job | Command, **options: object) -> Answer:
 def diff(a: Job | str | PathLike[str], b: Job | str | PathLike[str], **options: object) -> Answer:
     """What changed between two jobs, ids or files. `failures` has what `fail_if` found."""
     jobs = [each for each in (a, b) if isinstance(each, Job)]
-    if len({each.data_dir for each in jobs}) > 1:
+    if len({str(each.data_dir) for each in jobs}) > 1:
         raise ValueError("The jobs are in two data folders. Export one, and give its file.")
     folder = {"data_dir": jobs[0].data_dir} if jobs else {}
     return ask(

@@ -24,9 +24,17 @@ class Error(Exception):
         return self.detail + (f" Try: {', '.join(self.suggestions)}" if self.suggestions else "")
 
 
+def error_in(problem: Answer) -> Error:
+    return Error(problem["code"], problem["detail"], problem["suggestions"])
+
+
 def executable() -> str:
     """The one that was installed with this package, even where its environment is not active."""
-    beside = [folder / "bin/counterbook" for folder in Path(__file__).parents[1:5]]
+    packages = Path(__file__).parents[1]
+    roots = (
+        [packages, *packages.parents[2:3]] if packages.name.endswith("-packages") else [packages]
+    )
+    beside = [root / "bin/counterbook" for root in roots]
     found = next((str(path) for path in beside if path.is_file()), shutil.which("counterbook"))
     if found is None:
         raise Error("not_installed", "The command counterbook is not on PATH.")
@@ -64,5 +72,5 @@ def ask(
         raise Error("no_answer", said or f"counterbook ended with status {ended.returncode}.")
     answer: Answer = json.loads(ended.stdout)
     if ended.returncode != 0 and "code" in answer:
-        raise Error(answer["code"], answer["detail"], answer["suggestions"])
+        raise error_in(answer)
     return answer

@@ -1,7 +1,9 @@
 // The driver loads the library that CUDA_INJECTION64_PATH names, and calls it from cuInit.
+// Python's `measure` loads it into a running process instead, and attaches it for each block.
 #include <poll.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
@@ -17,9 +19,10 @@ namespace {
 constexpr std::chrono::milliseconds tick_interval(100);
 constexpr std::chrono::seconds time_to_hand_over(5);
 
-// Never destroyed, because the driver calls back until the process is gone.
+// Not destroyed at exit, because the driver calls back until the process is gone.
 JobLink* link = nullptr;
 Collector* collector = nullptr;
+std::jthread* own_thread = nullptr;
 pid_t own_pid = 0;
 std::atomic<bool> is_exiting = false;
 
@@ -39,6 +42,7 @@ std::unique_ptr<Collector> make_collector() {
 }
 
 void finish(bool stopped) {
+  if (link == nullptr) return;
   link->attempt([&] { collector->finish(); });
   link->attempt([&] { link->channel.send(wire::Goodbye{stopped}); });
   link->ended = true;
@@ -62,9 +66,13 @@ void catch_exits() {
   for (ImportRedirect& redirect : *redirects) redirect.apply();
 }
 
-void keep_time() {
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as a thread is given it
+void keep_time(std::stop_token stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any stopped;
   while (!link->ended) {
-    std::this_thread::sleep_for(tick_interval);
+    stopped.wait_for(lock, stop, tick_interval, [] { return false; });
     if (is_exiting || link->shared->stop_requested) finish(!is_exiting);
     link->attempt([] { collector->tick(); });
   }
@@ -76,28 +84,41 @@ void start_own_thread() {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread(keep_time).detach();
+  own_thread = new std::jthread(keep_time);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-void join_job() {
-  const char* address = std::getenv(wire::address_variable);
-  if (address == nullptr || link != nullptr) return;
-  own_pid = getpid();
+// A forked child cannot use CUDA. It must not speak for its parent, or keep the job waiting.
+void leave_job_to_parent() {
+  if (link == nullptr) return;
+  link->ended = true;
+  link->channel.close();
+}
+
+// Where the job is over, the program goes on without it.
+bool join_job(const char* address) noexcept try {
+  if (address == nullptr || link != nullptr) return false;
+  if (std::exchange(own_pid, getpid()) == 0) pthread_atfork(nullptr, nullptr, leave_job_to_parent);
   link =
       new JobLink(wire::connect_to(address), wire::Hello{own_pid, command_line()}.with_own_rank());
-  // A forked child cannot use CUDA. It must not speak for its parent, or keep the job waiting.
-  pthread_atfork(nullptr, nullptr, [] {
-    link->ended = true;
-    link->channel.close();
-  });
   while (link->shared->is_held && !link->shared->stop_requested) poll(nullptr, 0, 1);
   link->attempt([] {
     collector = make_collector().release();
     finish_at_exit();
-    catch_exits();
+    if (!link->settings.is_attached) catch_exits();
     start_own_thread();
   });
+  return !link->ended;
+} catch (const std::exception&) {
+  return false;
+}
+
+void leave_job() {
+  if (getpid() != own_pid) return;
+  finish(false);
+  delete std::exchange(own_thread, nullptr);
+  delete std::exchange(collector, nullptr);
+  delete std::exchange(link, nullptr);
 }
 
 }  // namespace
@@ -108,10 +129,24 @@ void finish_at_exit() {
 
 }  // namespace counterbook::profiler::agent
 
+#pragma GCC visibility push(default)
+extern "C" {
+
+namespace agent = counterbook::profiler::agent;
+
 // NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" __attribute__((visibility("default"))) int InitializeInjection() try {
-  counterbook::profiler::agent::join_job();
+int InitializeInjection() {
+  agent::join_job(std::getenv(counterbook::profiler::wire::address_variable));
   return 1;
-} catch (const std::exception&) {
-  return 1;  // the job is over, and the program goes on without it
 }
+
+// Where it fails, the job has the cause. Detach in either case.
+int counterbook_attach(const char* address) { return agent::join_job(address) ? 1 : 0; }
+void counterbook_detach() { agent::leave_job(); }
+
+// While this grows, another repeat of the work would give more values.
+long counterbook_rotated_launches() {
+  return agent::link != nullptr ? agent::link->rotated_launches.load() : 0;
+}
+}
+#pragma GCC visibility pop

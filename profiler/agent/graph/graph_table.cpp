@@ -17,6 +17,12 @@ GraphTable::Entry* GraphTable::find(CUgraphExec graph) {
   return found != graphs_.end() ? &found->second : nullptr;
 }
 
+int GraphTable::number_of_older(CUgraphExec graph) {
+  int& number = older_[graph];
+  if (number == 0) number = ++built_;
+  return number;
+}
+
 bool GraphTable::can_run_apart(GraphCopy& graph, CUcontext context) const {
   return !has_device_graphs_ && graph.can_run_apart(context);
 }
@@ -48,7 +54,9 @@ void GraphTable::hook_builds(DriverHooks& hooks) {
       });
   // At its entry, because another thread may get the same handle before its exit.
   hooks.add({CALL(cuGraphExecDestroy)}, {[this](const Call& call) {
-              graphs_.erase(arguments<cuGraphExecDestroy_params>(call).hGraphExec);
+              CUgraphExec graph = arguments<cuGraphExecDestroy_params>(call).hGraphExec;
+              graphs_.erase(graph);
+              older_.erase(graph);
             }});
 }
 

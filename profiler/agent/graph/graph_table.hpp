@@ -19,6 +19,7 @@ class GraphTable {
   GraphTable(DriverHooks& hooks, std::function<void(CUcontext)> before_whole_build);
 
   Entry* find(CUgraphExec graph);
+  int number_of_older(CUgraphExec graph);  // one that was built before the table
   bool has_device_graphs() const { return has_device_graphs_; }
   bool can_run_apart(GraphCopy& graph, CUcontext context) const;
 
@@ -31,6 +32,7 @@ class GraphTable {
 
   std::function<void(CUcontext)> before_whole_build_;
   std::unordered_map<CUgraphExec, Entry> graphs_;
+  std::unordered_map<CUgraphExec, int> older_;
   std::optional<GraphCopy> being_built_;
   int built_ = 0;
   // Any kernel may then launch a graph, which it can do only as a node of one.

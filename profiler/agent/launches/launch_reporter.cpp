@@ -99,7 +99,7 @@ const LaunchReporter::KnownKernel& LaunchReporter::kernel_of(CUfunction handle) 
 }
 
 const LaunchReporter::KnownKernel& LaunchReporter::kernel_of_graph(const WholeGraph& whole) {
-  const auto& [number, steps, may_launch_graphs] = whole;
+  const auto& [number, steps, may_launch_graphs, is_older] = whole;
   if (const auto found = graphs_.find(number); found != graphs_.end()) return found->second;
   const auto any_kernel = [&](bool KnownKernel::* property) {
     return std::ranges::any_of(whole.steps, [&](const GraphStep& step) {
@@ -112,10 +112,11 @@ const LaunchReporter::KnownKernel& LaunchReporter::kernel_of_graph(const WholeGr
        .launches_children = may_launch_graphs || any_kernel(&KnownKernel::launches_children),
        .is_graph = true});
   graph.matches = graph.matches || any_kernel(&KnownKernel::matches);
-  if (!graph.matches &&
-      std::ranges::count(steps, CU_GRAPH_NODE_TYPE_CONDITIONAL, &GraphStep::type) > 0) {
+  const bool hides_kernels =
+      is_older || std::ranges::count(steps, CU_GRAPH_NODE_TYPE_CONDITIONAL, &GraphStep::type) > 0;
+  if (!graph.matches && hides_kernels) {
     link_.channel.send(wire::Warning{
-        "A graph is left out whose conditional nodes may hold kernels that match. To measure it as "
+        "A graph is left out whose kernels cannot all be known, and may match. To measure it as "
         "a whole, let `kernels` match 'CUDA graph'."});
   }
   if (any_kernel(&KnownKernel::is_spared)) graph.matches = false;

@@ -24,6 +24,7 @@ struct WholeGraph {
   int number = 0;
   std::span<const GraphStep> steps;
   bool may_launch_graphs = false;
+  bool is_older = false;  // than the agent, so that its steps are not known
 };
 
 // Tells the worker about each launch that the job selects.

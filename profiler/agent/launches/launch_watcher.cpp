@@ -80,6 +80,10 @@ class LaunchWatcher : public Collector {
     track_pinned_memory(hooks_);
   }
 
+  ~LaunchWatcher() override { hooks_.unsubscribe(); }  // before what the handlers use
+  LaunchWatcher(const LaunchWatcher&) = delete;
+  LaunchWatcher& operator=(const LaunchWatcher&) = delete;
+
   void tick() override {
     hooks_.locked([&] {
       if (open_captures_ == 0) collector_->tick();
@@ -144,7 +148,10 @@ class LaunchWatcher : public Collector {
     GraphTable::Entry* graph = graphs_.find(params.hGraph);
     if (is_capturing(site.stream)) return;
     if (graph == nullptr) {
-      begin({site.context});
+      begin(link_.settings.is_attached
+                ? reporter_.report_graph(
+                      site, {.number = graphs_.number_of_older(params.hGraph), .is_older = true})
+                : PendingLaunch{site.context});
       return;
     }
     const std::vector<GraphStep>& steps = graph->copy.steps();
@@ -266,8 +273,9 @@ class LaunchWatcher : public Collector {
 
   bool is_capturing(CUstream stream) const {
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    return open_captures_ > 0 && (DRIVER(cuStreamIsCapturing)(stream, &status) != CUDA_SUCCESS ||
-                                  status != CU_STREAM_CAPTURE_STATUS_NONE);
+    const bool is_possible = open_captures_ > 0 || link_.settings.is_attached;
+    return is_possible && (DRIVER(cuStreamIsCapturing)(stream, &status) != CUDA_SUCCESS ||
+                           status != CU_STREAM_CAPTURE_STATUS_NONE);
   }
 
   // Synchronizing would invalidate a capture, so the collector stands aside while one is open.

@@ -19,6 +19,7 @@ using namespace std::chrono_literals;
 constexpr auto time_to_hand_over = 2s;
 constexpr auto time_to_exit = 3s;
 constexpr auto time_for_stragglers = 2s;
+constexpr auto time_to_attach = 30s;
 constexpr std::size_t most_listed_processes = 256;
 constexpr int most_ranks = 10'000'000;
 
@@ -63,9 +64,25 @@ void await_stragglers(ProgramRun& run, Program& program) {
   }
 }
 
+// The program is not ours, so a job that must stop only leaves it.
+void serve_attached(ProgramRun& run) {
+  const Environment env = run.inject_agent();
+  fmt::println("{}", to_text(Json{{"agent", env.at("CUDA_INJECTION64_PATH")},
+                                  {"address", run.address()},
+                                  {"passes", run.job().plan.passes()}}));
+  std::fflush(stdout);
+  run.serve_until([&] { return run.must_stop() || run.has_agent(); }, time_to_attach);
+  run.serve_until([&] { return run.must_stop() || !run.is_cuda_in_use(); });
+  run.await_hand_over();
+}
+
 }  // namespace
 
 void run_with_agent(ProgramRun& run) {
+  if (run.settings().is_attached) {
+    serve_attached(run);
+    return;
+  }
   Program program = run.start(run.inject_agent());
   run.note_start(program);
   run.serve_until([&] { return run.must_stop() || program.exit(); });
@@ -84,6 +101,7 @@ ProgramRun::ProgramRun(const WorkOrder& order, JobTracker& tracker, JobContext& 
       shared_(settings_.shared_state_path),
       hub_(settings_),
       recording_(settings_.run) {
+  settings_.is_attached = order.streams == Streams::attached;
   if (order.rank)
     settings_.turns_path = order.data_dir / "running" / ("turns-" + settings_.device_uuid);
   // The unused ranges of an image do not compress.
@@ -149,11 +167,15 @@ void ProgramRun::note_exit(Program& program) {
   }
 }
 
+void ProgramRun::await_hand_over() {
+  ask_agents_to_stop();
+  serve_until([&] { return collecting_ == 0; }, time_to_hand_over);
+}
+
 void ProgramRun::end(Program& program) {
   const auto is_over = [&] { return program.exit() && program.processes().empty(); };
   if (is_over()) return;
-  ask_agents_to_stop();
-  serve_until([&] { return collecting_ == 0; }, time_to_hand_over);
+  await_hand_over();
   program.signal_all(SIGTERM);
   program.signal_all(SIGCONT);
   serve_until(is_over, time_to_exit);
@@ -215,8 +237,7 @@ void ProgramRun::take_frame(Agent& agent, const wire::Frame& frame) {
       job_.warn(
           "Kernels that talk to other ranks are left out, with any graph that holds one and cannot "
           "run node by node, because measuring can hang them. The modes survey and range measure "
-          "them, and so does "
-          "`kernels` if it names their library, as nccl.");
+          "them, and so does `kernels` if it names their library, as nccl.");
     }
   } else if (frame.is<wire::Warning>()) {
     job_.warn_of_missing(frame.as<wire::Warning>().text);

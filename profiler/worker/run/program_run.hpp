@@ -37,6 +37,7 @@ class ProgramRun {
   bool is_idle() { return hub_.is_idle(); }
   bool is_cuda_in_use() const { return !in_program_.empty(); }
   void ask_agents_to_stop() { shared_->stop_requested = true; }
+  void await_hand_over();  // after asking them to stop
 
   // Until this is true, the program goes no further than its first CUDA call.
   void hold_agents_until(std::function<bool()> is_ready);

@@ -11,13 +11,16 @@ namespace {
 
 // Ending a batch costs about 15 ms whatever it holds. But for each range that it could hold, CUPTI
 // takes 1.3 MB and 0.8 ms at the start, and with software counters 0.07 ms at each pause.
+// An attached agent pays for that start in every block.
 std::size_t most_ranges(const wire::Settings& settings) {
   const JobRequest& request = settings.request;
   const bool pauses = !request.get(options::kernels).empty() || request.get(options::flush_cache) ||
                       !request.get(options::ranges).empty() ||
                       request.get(options::launches_per_shape) || settings.replay == "rotate";
   return std::clamp<std::int64_t>(request.get(options::launch_count).value_or(INT64_MAX), 1,
-                                  pauses ? 64 : 256);
+                                  settings.is_attached ? 16
+                                  : pauses             ? 64
+                                                       : 256);
 }
 
 class CounterRecorder : public Recorder {
