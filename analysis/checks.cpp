@@ -62,8 +62,12 @@ void add_failures(const std::string& check, const std::vector<translator::Column
   if (diff.kernels.empty())
     diff.failures.push_back(check + " cannot be checked: no kernels match.");
   for (const KernelChange& kernel : diff.kernels) {
-    const ValueChange value = place ? kernel.values[*place] : launches_of(kernel);
+    ValueChange value = place ? kernel.values[*place] : launches_of(kernel);
     if (value.is_empty_ratio) continue;
+    if (value.is_mean && value.totals && read.percent.empty()) {
+      std::tie(value.a, value.b) = *value.totals;
+      value.verdict = Verdict::changed;
+    }
     if (!value.a || !value.b) {
       diff.failures.push_back(fmt::format("{} cannot be checked for {}: a value is missing.", check,
                                           kernel.short_name));

@@ -37,7 +37,7 @@ struct Side {
   }
 
   double spread(std::size_t row, std::size_t column) const {
-    const auto found = spreads.find(names[row]);
+    const auto found = spreads.find(results::kernel_id(rows[row].keys));
     if (found != spreads.end()) return found->second[column];
     const auto& summary = rows[row].cells[column].summary;
     return summary ? (summary->max - summary->min) / 2 : 0;
@@ -67,18 +67,19 @@ struct Side {
 // 1 where more is better, -1 where less is, and 0 where neither is in itself.
 int direction_of(const Column& column, bool is_count) {
   static const RE2 neutral(
-      "^peak_|launch__|device__|lookup_hit|cycles_elapsed.*per_second|__\\w*throughput");
+      "^peak_|launch__|device__|lookup_hit|cycles_elapsed.*per_second|throughput");
   static const RE2 arithmetic("^flop|^op_tensor");
   static const RE2 bad("stall|conflict|per_request|overhead|imbalance|latency|diverg|replay|miss");
   static const RE2 good(
-      "efficien|hit_rate|occupancy|throughput|ipc|eligible|uniform|per_second|per_cycle"
+      "efficien|hit_rate|occupancy|ipc|eligible|uniform|per_second|per_cycle"
       "|warps_active|bytes_per_|thread_inst_executed\\w*_per_inst");
   const bool is_named = !column.nvprof.empty() || column.input.starts_with("preset:");
   const bool is_one_metric = column.expression.find_first_of(" (*/+-") == std::string::npos;
   const std::string words = is_named        ? column.nvprof + column.name
                             : is_one_metric ? column.expression
                                             : "";
-  if (RE2::PartialMatch(words, neutral)) return 0;
+  // A rate of bytes falls when waste is removed, and rises when a wait is.
+  if (column.unit == "byte/second" || RE2::PartialMatch(words, neutral)) return 0;
   // Work that moves to another precision, or a share of the stalls that another reason gives up.
   if (is_count && RE2::PartialMatch(words, arithmetic)) return 0;
   if (column.unit == "percent" && words.find("stall") != words.npos) return 0;
@@ -87,7 +88,7 @@ int direction_of(const Column& column, bool is_count) {
 }
 
 std::string caution_on(const Column& column, const Cell& cell) {
-  if (!cell.summary) return cell.value.reason;
+  if (!cell.summary && !cell.value.number) return cell.value.reason;
   return joined(column.status == "approximate" ? column.note : "",
                 fmt::to_string(fmt::join(cell.cautions, " ")));
 }
@@ -96,18 +97,27 @@ ValueChange compare(const Column& column, const Cell& a, const Cell& b, double s
   ValueChange value{column.name, column.unit, a.value.number, b.value.number};
   value.is_empty_ratio = a.value.nothing_to_count && b.value.nothing_to_count;
   value.spread = spread;
-  if (!a.summary || !b.summary) return value;
+  // A kernel's row that is no summary, as that of its warps' samples, stands for one launch.
+  const auto summary_of = [](const Cell& cell) -> std::optional<results::Summary> {
+    const std::optional<double> number = cell.value.number;
+    if (cell.summary || !number) return cell.summary;
+    return results::Summary{*number, *number, *number, std::nullopt, 1};
+  };
+  const auto of_a = summary_of(a);
+  const auto of_b = summary_of(b);
+  if (!of_a || !of_b) return value;
 
-  const bool is_count = a.summary->sum || b.summary->sum;
-  value.is_mean = !value.a || !value.b || (is_count && a.summary->count != b.summary->count);
-  const double first = value.is_mean ? a.summary->avg : value.a.value_or(0);
-  const double second = value.is_mean ? b.summary->avg : value.b.value_or(0);
+  const bool is_count = of_a->sum || of_b->sum;
+  if (of_a->sum && of_b->sum) value.totals = {*of_a->sum, *of_b->sum};
+  value.is_mean = !value.a || !value.b || (is_count && of_a->count != of_b->count);
+  const double first = value.is_mean ? of_a->avg : value.a.value_or(0);
+  const double second = value.is_mean ? of_b->avg : value.b.value_or(0);
   value.a = first;
   value.b = second;
   if (first != 0 || second == 0) value.change = first == 0 ? 0 : (second - first) / std::abs(first);
 
-  const double for_a_launch = is_count ? b.summary->avg - a.summary->avg : second - first;
-  const double rounding = 1e-9 * std::abs(a.summary->avg);
+  const double for_a_launch = is_count ? of_b->avg - of_a->avg : second - first;
+  const double rounding = 1e-9 * std::abs(of_a->avg);
   const double gain = for_a_launch * direction_of(column, is_count);
   value.verdict = std::abs(for_a_launch) <= spread + rounding ? Verdict::same
                   : gain > 0                                  ? Verdict::better
@@ -171,6 +181,19 @@ void warn_of_launches(Diff& diff) {
   }
 }
 
+void warn_of_names(Diff& diff) {
+  std::vector<std::string> pairs;
+  for (const KernelChange& kernel : diff.kernels) {
+    const bool has_both = kernel.name.ends_with(')') && kernel.name_in_b.ends_with(')');
+    if (has_both && results::spelt_alike(kernel.name) != results::spelt_alike(kernel.name_in_b)) {
+      pairs.push_back(kernel.name + " with " + kernel.name_in_b);
+    }
+  }
+  if (pairs.empty()) return;
+  diff.warnings.push_back(
+      fmt::format("Kernels whose names differ are compared: {}.", first_few(pairs)));
+}
+
 template <typename Item, typename Name>
 std::vector<std::string> unpaired(const std::vector<Item>& items, const Pairs& pairs,
                                   std::size_t Pairs::value_type::* side, Name name_of_item) {
@@ -217,6 +240,7 @@ Diff diff(const JobResults& a, const JobResults& b, const DiffRequest& request) 
 
   warn_of_conditions(a.heading, b.heading, diff);
   warn_of_launches(diff);
+  if (request.kernel_a.empty() || request.kernel_b.empty()) warn_of_names(diff);
   UniqueNames unshared;
   unshared.add_all(unpaired(a.heading.columns, shared, first, &Column::name));
   unshared.add_all(unpaired(b.heading.columns, shared, second, &Column::name));

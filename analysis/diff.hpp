@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "results/job_results.hpp"
@@ -25,8 +26,9 @@ struct ValueChange {
   std::optional<double> change;  // (b - a) / |a|
   double spread = 0;             // of one launch's value
   Verdict verdict = Verdict::unknown;
-  std::string caution;          // why a value is missing, or may be off
-  bool is_empty_ratio = false;  // in both jobs, there was nothing to count
+  std::string caution;                              // why a value is missing, or may be off
+  bool is_empty_ratio = false;                      // in both jobs, there was nothing to count
+  std::optional<std::pair<double, double>> totals;  // of a count, in A and in B
 };
 
 struct KernelChange {
@@ -53,7 +55,7 @@ struct DiffRequest {
   std::vector<std::string> fail_if;  // as "duration>+5%"
 };
 
-// Throws an Error where the jobs have no kernels or no values in common, or a check is malformed.
+// Throws an Error where the jobs have no values in common, or a check is malformed.
 Diff diff(const results::JobResults& a, const results::JobResults& b, const DiffRequest& request);
 
 }  // namespace counterbook::analysis

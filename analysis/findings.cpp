@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <ranges>
 
 #include "analysis/rules.hpp"
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "results/kernel_names.hpp"
 #include "translator/formulas/presets.hpp"
 
@@ -202,7 +204,7 @@ Terms program_terms(const JobResults& job) {
     return {};
   }
   Terms terms{{"launches", 0}, {"kernel_ms", 0}, {"copy_ms", 0}, {"gap_ms", 0}};
-  std::optional<double> busy_until;
+  std::map<std::int64_t, double> busy_until_of_rank;
   results::Reader reader = job.with_columns({*duration}).read("launch");
   while (const auto row = reader.next_row()) {
     const auto start_ns = row->keys.get(keys::start_ns);
@@ -210,9 +212,11 @@ Terms program_terms(const JobResults& job) {
     if (!start_ns || !nanoseconds) continue;
     const double start = static_cast<double>(*start_ns) / 1e6;
     const double length = *nanoseconds / 1e6;
-    const double gap = start - busy_until.value_or(start);
+    double& busy_until =
+        busy_until_of_rank.try_emplace(row->keys.get(keys::rank).value_or(0), start).first->second;
+    const double gap = start - busy_until;
     if (gap > 0 && gap < longest_launch_gap_ms) terms["gap_ms"] += gap;
-    busy_until = std::max(busy_until.value_or(0), start + length);
+    busy_until = std::max(busy_until, start + length);
     const std::string name = row->keys.get(keys::name).value_or("");
     if (is_gpu_code(*row)) {
       ++terms["launches"];
@@ -239,6 +243,12 @@ std::vector<std::string> unchecked_rules(const std::vector<Column>& columns) {
 }
 
 }  // namespace
+
+std::string Finding::text() const {
+  const std::string name = std::filesystem::path(file).filename();
+  const std::string place = line ? fmt::format("The worst line is {}:{}.", name, *line) : "";
+  return joined(joined(summary, place), advice);
+}
 
 Findings findings_of(const JobResults& job) {
   if (!job.has("kernel") || !job.grouping("kernel").summarises ||

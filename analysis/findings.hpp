@@ -17,6 +17,8 @@ struct Finding {
   std::optional<double> gain;  // the share of the time that a fix could save
   std::string file;
   std::optional<std::int64_t> line;
+
+  std::string text() const;  // for people: what was found, where, and what to try
 };
 
 struct KernelFindings {

@@ -31,7 +31,8 @@ std::set<std::string> meanings_of(const Column& column) {
   return meanings;
 }
 
-// Pairs what is left of both lists, where exactly one of each has the same key.
+// Pairs what is left of both lists, where exactly one of each has the same key. Kernels of several
+// files can have one name, and those are paired in their order.
 void pair_by(const std::function<std::string(const std::string&)>& key_of,
              std::array<std::map<std::size_t, std::string>, 2>& left, Pairs& pairs) {
   std::map<std::string, std::array<std::vector<std::size_t>, 2>> by_key;
@@ -39,10 +40,18 @@ void pair_by(const std::function<std::string(const std::string&)>& key_of,
     for (const auto& [index, name] : left.at(side)) by_key[key_of(name)].at(side).push_back(index);
   }
   for (const auto& [key, sides] : by_key) {
-    if (key.empty() || sides[0].size() != 1 || sides[1].size() != 1) continue;
-    pairs.emplace_back(sides[0].front(), sides[1].front());
-    left[0].erase(sides[0].front());
-    left[1].erase(sides[1].front());
+    const auto has_one_name = [&](std::size_t side) {
+      return std::ranges::all_of(sides.at(side), [&](std::size_t index) {
+        return left.at(side).at(index) == left.at(side).at(sides.at(side).front());
+      });
+    };
+    if (key.empty() || sides[0].size() != sides[1].size()) continue;
+    if (!has_one_name(0) || !has_one_name(1)) continue;
+    for (std::size_t i = 0; i < sides[0].size(); ++i) {
+      pairs.emplace_back(sides[0][i], sides[1][i]);
+      left[0].erase(sides[0][i]);
+      left[1].erase(sides[1][i]);
+    }
   }
 }
 

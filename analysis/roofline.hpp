@@ -41,7 +41,7 @@ struct KernelRoofline {
 
 struct RooflineView {
   std::string precision;  // empty for each kernel's main one
-  std::string level;      // empty for the first that was measured
+  std::string level;      // empty for the first that has a peak
 };
 
 // From a summary's columns of preset:roofline.

@@ -13,11 +13,16 @@ struct Shape {
   std::vector<std::vector<double>> values;  // by column
 };
 
-double middle_range(std::vector<double>& values) {
+// Of few values it takes more than half, lest two that happen to be close stand for all.
+double shortest_half(std::vector<double>& values) {
   if (values.empty()) return 0;
   std::ranges::sort(values);
-  const std::size_t quarter = (values.size() - 1) / 4;
-  return values[values.size() - 1 - quarter] - values[quarter];
+  const std::size_t steps = (values.size() - (values.size() < 10 ? 0 : 1)) / 2;
+  double shortest = values.back() - values.front();
+  for (std::size_t i = steps; i < values.size(); ++i) {
+    shortest = std::min(shortest, values[i] - values[i - steps]);
+  }
+  return shortest;
 }
 
 }  // namespace
@@ -29,12 +34,12 @@ Spreads spreads_of(const results::JobResults& job) {
   results::Heading heading = job.heading;
   heading.by = job.grouping("launch");
   heading.by.keys.insert(heading.by.keys.end(), of_shape.begin(), of_shape.end());
+  heading.by.keys.push_back(&results::keys::symbol);
   results::Reader reader(heading, job.source);
 
-  std::map<std::string, std::map<std::vector<results::KeyValue>, Shape>> kernels;
+  std::map<results::KernelId, std::map<std::vector<results::KeyValue>, Shape>> kernels;
   while (const auto row = reader.next_row()) {
-    Shape& shape =
-        kernels[row->keys.get(results::keys::name).value_or("")][row->keys.values_of(of_shape)];
+    Shape& shape = kernels[results::kernel_id(row->keys)][row->keys.values_of(of_shape)];
     if (++shape.launches > most_launches_of_a_shape) continue;
     shape.values.resize(columns);
     for (std::size_t i = 0; i < columns; ++i) {
@@ -49,7 +54,8 @@ Spreads spreads_of(const results::JobResults& job) {
     std::vector<double>& spread = spreads[name] = std::vector<double>(columns);
     for (auto& [keys, shape] : shapes) {
       for (std::size_t i = 0; i < columns; ++i) {
-        spread[i] += middle_range(shape.values[i]) * static_cast<double>(shape.launches) / launches;
+        spread[i] +=
+            shortest_half(shape.values[i]) * static_cast<double>(shape.launches) / launches;
       }
     }
   }

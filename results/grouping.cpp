@@ -50,7 +50,8 @@ std::string without_running_numbers(std::string range) {
   static const RE2 of_pytorch(", (stashed seq|seq|op_id|sizes|input_op_ids) = .*");
   static const RE2 number(R"(([ #_:=(\[-])\d+(\b|_))");
   RE2::Replace(&range, of_pytorch, "");
-  RE2::GlobalReplace(&range, number, R"(\1N\2)");
+  // Twice, because a match takes the underscore that the next number needs.
+  for (int round = 0; round < 2; ++round) RE2::GlobalReplace(&range, number, R"(\1N\2)");
   return range;
 }
 

@@ -28,6 +28,13 @@ class ShortNames {
   std::unordered_map<std::string, std::string> known_;
 };
 
+// Its name and its symbol, because kernels of several files can have one name.
+using KernelId = std::pair<std::string, std::string>;
+
+inline KernelId kernel_id(const Keys& row) {
+  return {row.get(keys::name).value_or(""), row.get(keys::symbol).value_or("")};
+}
+
 // Equal for one kernel however a compiler, nvprof or Nsight Compute spelt it.
 std::string spelt_alike(std::string_view demangled);
 

@@ -17,7 +17,7 @@ struct Source {
   std::filesystem::path data_dir;
   std::vector<Part> parts;
   std::vector<std::string> inputs;  // the names of a stored row's numbers
-  std::vector<Series> series;       // all of the job's
+  std::vector<Series> series;       // those on the job's timeline
   bool is_final = false;            // the job has ended
 };
 

@@ -68,6 +68,10 @@ std::string quantity_for_people(std::optional<double> number, std::string_view u
   return number ? scaled_for_people(*number, unit).value_or(number_for_people(*number)) : "-";
 }
 
+std::string percent_for_people(std::optional<double> value, double scale) {
+  return value ? fmt::format("{:.0f}%", *value * scale) : "-";
+}
+
 std::size_t page_width(std::FILE* file) {
   const std::size_t window = window_width(file);
   if (window != std::string::npos) return window;

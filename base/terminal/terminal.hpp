@@ -31,6 +31,8 @@ std::optional<std::string> scaled_for_people(double number, std::string_view uni
 // The one or the other, or "-".
 std::string quantity_for_people(std::optional<double> number, std::string_view unit);
 
+std::string percent_for_people(std::optional<double> value, double scale = 1);  // or "-"
+
 // What tables are laid out for: the terminal's width, else $COLUMNS, else 120.
 std::size_t page_width(std::FILE* file);
 

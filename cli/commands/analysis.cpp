@@ -18,19 +18,12 @@ constexpr std::size_t most_kernels_listed = 12;
 constexpr std::size_t most_kernels_explained = 5;
 constexpr double least_share_explained = 0.02;
 
-std::string percent(std::optional<double> value, double scale = 1) {
-  return value ? fmt::format("{:.0f}%", *value * scale) : "-";
-}
-
 void print_findings(const std::string& title, const std::vector<analysis::Finding>& findings) {
   if (findings.empty()) return;
   fmt::println("\n{}", printable(title));
   for (const analysis::Finding& finding : findings) {
-    const std::string file = printable(std::filesystem::path(finding.file).filename().string());
-    const std::string place =
-        finding.line ? fmt::format(" The worst line is {}:{}.", file, *finding.line) : "";
-    print_field(finding.gain ? "up to " + percent(finding.gain, 100) : "found",
-                fmt::format("{}{} {}", finding.summary, place, finding.advice));
+    print_field(finding.gain ? "up to " + percent_for_people(finding.gain, 100) : "found",
+                printable(finding.text()));
   }
 }
 
@@ -40,8 +33,9 @@ void print_explanation(const analysis::Findings& findings) {
   Table table({">share", ">time", ">launches", "bound", ">of roof", "kernel"});
   for (const analysis::KernelFindings& kernel : listed) {
     const std::string range = kernel.range.empty() ? "" : " in " + kernel.range;
-    table.add({percent(kernel.share, 100), quantity_for_people(kernel.duration, "nanosecond"),
-               shown(kernel.launches), shown(kernel.bound), percent(kernel.pct_of_roof),
+    table.add({percent_for_people(kernel.share, 100),
+               quantity_for_people(kernel.duration, "nanosecond"), shown(kernel.launches),
+               shown(kernel.bound), percent_for_people(kernel.pct_of_roof),
                printable(kernel.short_name + range)});
   }
   table.print();

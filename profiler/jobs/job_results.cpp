@@ -66,7 +66,10 @@ results::JobResults results_of(const std::filesystem::path& data_dir, const Open
   const Mode& mode = mode_named(plan.mode);
   results::Source source{data_dir, parts, plan.inputs, {}, job.finished()};
   const std::vector<results::Grouping> groupings = groupings_of(plan);
-  for (const results::Grouping& each : groupings) source.series.push_back(each.series);
+  for (const results::Grouping& each : groupings) {
+    if (std::ranges::count(each.keys, &results::keys::start_ns) > 0)
+      source.series.push_back(each.series);
+  }
   return {
       {plan.mode, groupings.front(), job.complete, conditions_of(job, plan, mode), plan.columns},
       std::move(source),

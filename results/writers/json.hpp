@@ -43,7 +43,7 @@ struct counterbook::Fields<counterbook::results::Conditions> {
     field("passes", conditions.passes);
     field("runs", conditions.runs, "How often the program ran.");
     field("replay", or_null(conditions.replay),
-          "The one that was used: none, kernel or application.");
+          "The one that was used: none, kernel, application or rotate.");
     field("flush_cache", conditions.flush_cache);
     field("could_replay", conditions.could_replay,
           "False for a mode in which passes, replay and caches say nothing.");

@@ -137,7 +137,7 @@ std::string TableWriter::marked(const Row& row, std::size_t column) {
 
 // Kernels that share a short name are numbered in the order of their first rows.
 const std::string& TableWriter::name_in(const Row& row) {
-  const auto [known, is_new] = names_.try_emplace(row.keys.get(keys::name).value_or("-"));
+  const auto [known, is_new] = names_.try_emplace(kernel_id(row.keys));
   if (is_new) {
     const std::string name = printable(short_name(row.keys));
     const int count = ++uses_of_name_[name];

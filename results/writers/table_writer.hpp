@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/terminal/panels.hpp"
+#include "results/kernel_names.hpp"
 #include "results/writers/writer.hpp"
 
 namespace counterbook::results {
@@ -34,7 +35,7 @@ class TableWriter : public Writer {
   std::FILE* to_;
   std::vector<Row> held_;
   bool has_printed_ = false;
-  std::map<std::string, std::string> names_;  // as they are shown, by the full ones
+  std::map<KernelId, std::string> names_;  // as they are shown
   std::map<std::string, int> uses_of_name_;
   std::map<std::size_t, std::set<std::string>> reasons_;  // by column
   std::vector<std::string_view> cautions_;                // each has a letter, in this order

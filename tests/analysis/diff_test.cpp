@@ -47,6 +47,9 @@ TEST_CASE_METHOD(TwoJobs, "A difference within the launches' spread is the same"
 TEST_CASE_METHOD(TwoJobs, "Neither a cold first launch nor a mix of sizes hides a change") {
   CHECK(first_value(timed({900, 100, 101, 100, 99, 100}),
                     timed({900, 130, 131, 130, 129, 130}))["verdict"] == "worse");
+  CHECK(status_of(timed({50, 10, 10, 10}), timed({60, 40, 40, 40}), "duration>+5%") == 1);
+  CHECK(status_of(timed({10, 20, 10, 20, 10, 20, 10, 20, 10, 20}),
+                  timed({19, 29, 19, 29, 19, 29, 19, 29, 19, 29}), "duration>+5%") == 1);
   const auto sized = [&](double scale) {
     return add({duration}, {{"k", {10 * scale}, 1},
                             {"k", {1000 * scale}, 100},
@@ -65,6 +68,39 @@ TEST_CASE_METHOD(TwoJobs, "With other numbers of launches, counts are for one, w
   CHECK(value["b"] == 100);
   CHECK_THAT(run({"diff", a, b}).out, ContainsSubstring("The number of launches differs"));
   CHECK(status_of(a, b, "launches>+0%") == 1);
+  CHECK(status_of(a, b, "duration>+5%") == 0);
+  CHECK(status_of(b, b, "duration>399") == 1);
+  CHECK(status_of(a, b, "duration>399") == 1);
+  CHECK(status_of(a, b, "duration>+199") == 1);
+  CHECK(status_of(a, b, "duration>+200") == 0);
+}
+
+TEST_CASE_METHOD(TwoJobs, "Kernels of two files that have one name are each compared") {
+  const auto two_files = [&](double second) {
+    return add({duration}, {{.name = "k()", .inputs = {10}, .symbol = "of_first"},
+                            {.name = "k()", .inputs = {second}, .symbol = "of_second"}});
+  };
+  const std::string before = two_files(100);
+  const Json kernels = ask({"diff", before, two_files(150)}).at("kernels");
+  REQUIRE(kernels.size() == 2);
+  CHECK(kernels[0]["values"][0]["verdict"] == "same");
+  CHECK(kernels[1]["values"][0]["verdict"] == "worse");
+  CHECK_THAT(run({"results", before, "--by", "kernel"}).out, ContainsSubstring("k #2"));
+  CHECK_THAT(run({"diff", timed({1}, "fwd::k(float*)"), timed({2}, "bwd::k(int)")}).out,
+             ContainsSubstring("fwd::k(float*) with bwd::k(int)"));
+}
+
+TEST_CASE_METHOD(TwoJobs, "Less wasted traffic in a second is not worse") {
+  const auto spilling = [&](double rate) {
+    const translator::Column column{.name = "local_load_throughput",
+                                    .status = "exact",
+                                    .unit = "byte/second",
+                                    .expression = "l1tex__t_bytes.sum.per_second",
+                                    .nvprof = "local_load_throughput"};
+    return store_job(data.path(), {.columns = {column}, .inputs = {column.expression}},
+                     {{"k", {rate}}});
+  };
+  CHECK(first_value(spilling(5e10), spilling(0))["verdict"] == "changed");
 }
 
 TEST_CASE_METHOD(TwoJobs, "More is better for a rate, and neither for a setting") {

@@ -1,4 +1,5 @@
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <catch2/catch_approx.hpp>
 
 #include "profiler/kernel_names.hpp"
 #include "profiler/wire/messages.hpp"
@@ -174,4 +175,19 @@ TEST_CASE_METHOD(Ranks, "Ranks that share a GPU are all timed, and one has cauti
   }
   CHECK(sampled == 5);
   CHECK(only_timed == 5);
+}
+
+TEST_CASE_METHOD(Ranks, "Each rank's waits between launches count in the group's findings") {
+  // A launch every 5 microseconds.
+  const Words traced =
+      joined({counterbook_path(), "profile", "--mode", "trace", "--"}, playing("trace", "200"));
+  run_ranks(2, traced);
+  const auto gap_ms = [&](const std::string& id) {
+    return ask({"explain", id})["findings"]["program"]
+        .at(0)
+        .at("evidence")
+        .at("gap_ms")
+        .get<double>();
+  };
+  CHECK(gap_ms("group:1") == Catch::Approx(2 * gap_ms("1")));
 }

@@ -35,6 +35,9 @@ struct Launchers : Ranks {
 }  // namespace
 
 TEST_CASE_METHOD(Launchers, "Under srun, 64 ranks on four hosts meet, and read as one job") {
+#ifdef __SANITIZE_ADDRESS__
+  SKIP("Under ASan, 64 ranks need more than 24 GiB. The sbatch script's ranks run there.");
+#endif
   in_slurm(joined({"srun", "-N4", "-n64"}, profile(64)));
   const Json results = ask({"results", "group:1", "--by", "rank"});
   CHECK(results["complete"] == true);

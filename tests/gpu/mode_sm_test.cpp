@@ -52,6 +52,7 @@ GPU_TEST("sm: work that grows with the SM's id shows as a ramp") {
   const int sms = static_cast<int>(reports.size());
   REQUIRE(std::ssize(rows) == sms);
   check_places(rows, reports, sms);
+  CHECK(rows[0]["short_name"] == "ramp");
 
   const Numbers cycles = numbers(rows, "cycles");
   for (int smid = 0; smid < sms; ++smid) {

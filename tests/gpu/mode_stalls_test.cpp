@@ -7,6 +7,8 @@ GPU_TEST("stalls: each kernel's top line is the one that waits, with its reason"
   const Profile profile = gpu.succeed(
       "stalls", {{"command", {program("waits")}}, {"mode", "stalls"}, {"cwd", source_dir()}});
   CHECK(profile.results()["complete"] == true);
+  const Json same = profile.server->get("/profile/diff?a=1&b=1").json();
+  CHECK(same.at("kernels").at(0).at("values").at(0)["verdict"] == "same");
   for (const auto& [kernel, reason] : {std::pair("for_memory", "long_scoreboard"),
                                        {"for_barrier", "barrier"},
                                        {"for_result", "wait"}}) {

@@ -102,6 +102,7 @@ TEST_CASE("Ranges that differ only in a running number are gathered") {
            {"aten::mm, seq = 12, op_id = 99", "aten::mm"},
            {"MmBackward0, stashed seq = 4, op_id = 7, sizes = [[8, 8]]", "MmBackward0"},
            {"epoch 3 step_12", "epoch N step_N"},
+           {"step_1_2_3", "step_N_N_N"},
            {"ProfilerStep#41", "ProfilerStep#N"},
            {"conv_2d fc1", "conv_2d fc1"}}) {
     CHECK(counterbook::results::without_running_numbers(range) == gathered);

@@ -12,6 +12,7 @@ struct StoredLaunch {
   std::vector<double> inputs;
   std::int64_t blocks = 1;
   std::int64_t start_ns = 0;  // in a trace
+  std::string symbol;         // the default is its name
 };
 
 // Stores a finished job of these launches, and returns its id. Each input is a column, unless
@@ -33,7 +34,8 @@ inline std::string store_job(const std::filesystem::path& data_dir, profiler::Jo
     its.set(keys::grid, results::Dimensions{launch.blocks, 1, 1});
     if (launch.name.starts_with('[')) its.set(keys::kind, "memcpy");
     rows.put(results::launch_series, {launch.start_ns, index++},
-             {rows.name_id({launch.name, launch.name}), its, launch.inputs});
+             {rows.name_id({launch.name, launch.symbol.empty() ? launch.name : launch.symbol}), its,
+              launch.inputs});
   }
   rows.flush();
   store.finish(id, profiler::JobState::succeeded, {.complete = true});

@@ -46,7 +46,8 @@ std::vector<results::Grouping> groupings() {
                      .leading = {&smid},
                      .trailing = &block_ids,
                      .most_launches = 4,
-                     .coarser = "launch"}},
+                     .coarser = "launch"},
+           .more_keys = {&symbol}},
           results::by_kernel(),
           results::by_shape(),
           results::by_launch(

@@ -44,16 +44,12 @@ std::string table(const std::vector<std::vector<std::string>>& lines) {
   return html + "</table></div>\n";
 }
 
-std::string percent(std::optional<double> value, double scale = 1) {
-  return value ? fmt::format("{:.0f}%", *value * scale) : "-";
-}
-
 std::string advice(const std::string& title, const std::vector<analysis::Finding>& findings) {
   std::string html = findings.empty() ? "" : element("h3", title);
   for (const analysis::Finding& finding : findings) {
     const std::string gain =
-        finding.gain ? "A fix could save up to " + percent(finding.gain, 100) + '.' : "";
-    html += element("p", joined(joined(finding.summary, finding.advice), gain));
+        finding.gain ? "A fix could save up to " + percent_for_people(finding.gain, 100) + '.' : "";
+    html += element("p", joined(finding.text(), gain));
   }
   return html;
 }
@@ -62,11 +58,16 @@ std::string findings_part(const results::JobResults& results) try {
   const analysis::Findings findings = analysis::findings_of(results);
   std::vector<std::vector<std::string>> lines{
       {"Kernel", "Share", "Time", "Launches", "Bound", "Of its roof"}};
-  std::string texts = advice("The program", findings.program);
-  for (const analysis::KernelFindings& kernel : findings.kernels | std::views::take(30)) {
-    lines.push_back({kernel.short_name, percent(kernel.share, 100),
+  constexpr std::size_t most_kernels = 30;
+  std::string texts = findings.kernels.size() > most_kernels
+                          ? element("p", fmt::format("{} shorter kernels are left out.",
+                                                     findings.kernels.size() - most_kernels))
+                          : "";
+  texts += advice("The program", findings.program);
+  for (const analysis::KernelFindings& kernel : findings.kernels | std::views::take(most_kernels)) {
+    lines.push_back({kernel.short_name, percent_for_people(kernel.share, 100),
                      quantity_for_people(kernel.duration, "nanosecond"), shown(kernel.launches),
-                     shown(kernel.bound), percent(kernel.pct_of_roof)});
+                     shown(kernel.bound), percent_for_people(kernel.pct_of_roof)});
     texts += advice(kernel.short_name, kernel.findings);
   }
   return element("h2", "Findings") + table(lines) + texts;

@@ -122,7 +122,7 @@ class SmRecorder : public Recorder {
       if (sm.blocks == 0) continue;
       launch.smids.push_back(smid);
       StoredRow row{launch.name, {}, inputs(static_cast<double>(sm.blocks), cycles_of(sm)), reason};
-      row.keys.set(keys::index, launch.position).set(keys::name, {});
+      row.keys.set(keys::index, launch.position).set(keys::name, {}).set(keys::symbol, {});
       row.keys.set(keys::smid, smid).set(keys::block_ids, lists[smid]);
       job_.rows.put(results::sm_series, {launch.position, smid}, std::move(row));
     }
