@@ -68,6 +68,7 @@ Expression parsed(const std::string& label, const std::string& text) {
 
 std::vector<Expression> parse_all(const std::vector<LabelledExpression>& expressions) {
   std::vector<Expression> all;
+  std::vector<std::string> used;
   std::size_t names = 0;
   for (const auto& [label, text] : expressions) {
     if (trimmed(label).empty() || label.size() > max_name_bytes) {
@@ -80,7 +81,9 @@ std::vector<Expression> parse_all(const std::vector<LabelledExpression>& express
       throw Error(Error::Kind::over_limit, "too_many_names",
                   fmt::format("A job's expressions may hold at most {} names.", max_names));
     }
+    std::ranges::copy(all.back().metrics(), std::back_inserter(used));
   }
+  check_patterns(used);
   return all;
 }
 

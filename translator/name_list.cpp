@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "translator/names/ncu_sections.hpp"
@@ -26,11 +28,22 @@ void add_name(UniqueNames& names, std::string_view name) {
 
 }  // namespace
 
+void check_patterns(const std::vector<std::string>& names) {
+  const auto is_pattern = [](const std::string& name) {
+    return lower_case(name).find("regex:") != std::string::npos;
+  };
+  if (std::ranges::count_if(names, is_pattern) <= max_patterns) return;
+  throw Error(
+      Error::Kind::over_limit, "too_many_names",
+      fmt::format("A list may hold at most {} names with regex:. Join them with |.", max_patterns));
+}
+
 std::vector<std::string> split_list(const std::vector<std::string>& items) {
   UniqueNames names;
   for (const auto& item : items) {
     for (const auto piece : pieces(item, ",\r\n")) add_name(names, trimmed(piece));
   }
+  check_patterns(names.list());
   return names.list();
 }
 
@@ -44,6 +57,7 @@ std::vector<std::string> read_list(std::string_view text) {
       for (const auto piece : pieces(whole, is_one ? "" : " \"'\\")) add_name(names, piece);
     }
   }
+  check_patterns(names.list());
   return names.list();
 }
 

@@ -9,6 +9,10 @@ namespace counterbook::translator {
 
 inline constexpr std::size_t max_names = 5000;
 inline constexpr std::size_t max_name_bytes = 512;
+inline constexpr int max_patterns = 16;
+
+// Each regex: is tried on every full name of a chip. Throws an Error where there are too many.
+void check_patterns(const std::vector<std::string>& names);
 
 // Splits each item at commas and line ends, and drops spaces, empty items and repeats. Order is
 // kept. Throws an Error past a limit.

@@ -204,7 +204,7 @@ class CsvReader {
       return;
     }
     const auto cell = [&](std::string_view name) { return header_.in(cells, name); };
-    const auto last = header_.has("Metric Value")
+    const auto last = is_long && header_.has("Metric Value")
                           ? std::ranges::find(header_.names(), "Metric Value")
                           : header_.names().end() - 1;
     if (std::ssize(cells) <= last - header_.names().begin() ||

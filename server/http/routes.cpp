@@ -48,11 +48,11 @@ std::optional<TextPairs> match(const Route& route, const Request& request) {
   return found;
 }
 
-std::size_t most_body_bytes(const Request& request) {
+std::size_t most_body_bytes(bool is_profiling, const Request& request) {
   const bool uploads = std::ranges::any_of(routes(), [&](const Route& route) {
     return !route.about.upload.empty() && match(route, request);
   });
-  return uploads ? api::most_upload_bytes : 1 << 20;
+  return is_profiling && uploads ? api::most_upload_bytes : 1 << 20;
 }
 
 bool needs_token(const Request& request) {

@@ -19,8 +19,9 @@ std::optional<TextPairs> match(const Route& route, const Request& request);
 // Whether the path is a private operation's, or begins as one does and is no open one's.
 bool needs_token(const Request& request);
 
-// A large body is only read from a client that has shown the token.
-std::size_t most_body_bytes(const Request& request);
+// A large body is only read from a client that has shown the token. With no profiling there is
+// none.
+std::size_t most_body_bytes(bool is_profiling, const Request& request);
 
 inline bool only_in_body(const Parameter& parameter) {
   return parameter.type == Parameter::Type::pairs || parameter.type == Parameter::Type::words ||

@@ -68,7 +68,7 @@ Server::Server(api::Service& service, const ServerOptions& options)
   acceptor_ = std::jthread([this] {
     listener_.run({.screen = [this](const Request& request) { return access_.refusal(request); },
                    .answer = [this](const Request& request) { return respond(service_, request); },
-                   .most_body_bytes = most_body_bytes});
+                   .most_body_bytes = std::bind_front(most_body_bytes, service_.profiling())});
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "tests/support/process.hpp"
 #include "tests/translator/shared.hpp"
+#include "translator/name_list.hpp"
 
 using namespace counterbook;
 using namespace counterbook::translator;
@@ -110,4 +111,12 @@ TEST_CASE("group: stands for the names of ncu's list that the chip has") {
   CHECK(holds(table.metrics, "dram__bytes_write.sum.per_second"));
   CHECK(resolved("group:smsp__pcsamp_warp_stall_reasons").modes == std::vector{mode("stalls")});
   CHECK_THAT(resolved("group:memory").reason, ContainsSubstring("memory__chart"));
+}
+
+TEST_CASE("too many regular expressions are refused before any is tried") {
+  Names names;
+  for (int i = 0; i < 17; ++i) names.push_back("regex:dram__bytes|z" + std::to_string(i));
+  CHECK_THROWS_WITH(split_list(names), ContainsSubstring("at most 16"));
+  names.pop_back();
+  CHECK(split_list(names) == names);
 }
