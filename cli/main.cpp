@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 
 #include "base/terminal/terminal.hpp"
@@ -59,6 +60,9 @@ int dispatch(std::vector<std::string> words, Style& style) {
   }
   const auto rest = std::span(words).subspan(1);
   if (command->run_words != nullptr) return command->run_words(rest);
+  // For an error in the flags themselves.
+  const std::span flags(rest.begin(), std::ranges::find(rest, "--"));
+  if (std::ranges::count(flags, "--json") > std::ranges::count(flags, "--csv")) style = Style::json;
   std::optional<Invocation> invocation = read_flags(*command, rest);
   if (!invocation) return success;
   style = invocation->style;
@@ -77,6 +81,7 @@ int report(const std::exception& problem, Style style) {
 }
 
 int run(std::span<char*> arguments) noexcept {
+  std::signal(SIGCHLD, SIG_DFL);  // a caller that ignores it would hide how our children end
   Style style = Style::table;
   try {
     spdlog::set_default_logger(spdlog::stderr_logger_mt("counterbook"));

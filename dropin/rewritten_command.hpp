@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "dropin/flags.hpp"
 #include "translator/translator.hpp"
 
@@ -28,6 +29,11 @@ struct RewrittenCommand {
   std::vector<FlagReport> flags;
   std::vector<std::string> notes;     // about the line as a whole
   std::vector<std::string> warnings;  // what the new commands do differently, or leave out
+
+  // `read` takes the flags as the counterbook command will.
+  void warn_if_refused(const auto& read) try { read(); } catch (const Error& error) {
+    warnings.push_back(std::string("The counterbook command will be refused. ") + error.what());
+  }
 };
 
 // Takes a line as it would be typed into a shell.

@@ -94,8 +94,7 @@ class Line {
         continue;
       }
       flags.push_back(parameter.long_flag());
-      const bool is_switch =
-          parameter.type == Parameter::Type::boolean || parameter.name == "format";
+      const bool is_switch = parameter.type == Parameter::Type::boolean || flags.back() == "--csv";
       if (!is_switch &&
           (before_.back() == flags.back() || before_.back() == parameter.short_flag)) {
         return values_of(parameter);

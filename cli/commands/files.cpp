@@ -9,10 +9,11 @@ namespace counterbook::cli {
 namespace {
 
 int export_job(Invocation& invocation) {
-  OutputFile output(invocation.take_output(), stdout);
+  const std::optional<std::string> path = invocation.take_output();
   api::Service service(invocation.data_dir);
   const auto operation = api::export_job();
   const api::JobFile file = operation.run(service, {operation.about.parameters, invocation.given});
+  OutputFile output(path, stdout);
   file.write(sink_to(output.begin_report()));
   finish_writing(output.stream());
   return success;

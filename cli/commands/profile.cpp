@@ -72,7 +72,7 @@ int profile(Invocation& invocation) {
   const api::Arguments view(api::view_parameters(), of_view);
   const std::optional<std::string> path = invocation.take_output();
   const api::Arguments request(api::submit_job().about.parameters, invocation.given);
-  // Now, so that a slip costs no run.
+  // Where the mode is named, a wrong grouping costs no run.
   const auto mode = request.text("mode");
   const bool is_timeline =
       mode && profiler::mode_named(*mode).grouping(view.text("by").value_or("")).table.is_timeline;
@@ -86,10 +86,13 @@ int profile(Invocation& invocation) {
   profiler::ProblemReport problems;
   const Job job = run_with_progress(
       service, request, streams_for(invocation.style != Style::table && !path), follower, problems);
-  if (follower) {
-    follower->finish(job);
-  } else {
-    report_results(output.begin_report(), service, job, view, invocation.style);
+  try {
+    follower ? follower->finish(job)
+             : report_results(output.begin_report(), service, job, view, invocation.style);
+  } catch (const Error&) {
+    problems.finish(job);
+    print_note(fmt::format("The job is kept: counterbook results {}", job.id));
+    throw;
   }
   problems.finish(job);
   return job.state == profiler::JobState::succeeded ? success : failure;

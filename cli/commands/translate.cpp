@@ -61,9 +61,15 @@ void print_names(const Translations& list) {
   fmt::println("{}", fmt::join(list.metrics, ","));
 }
 
-// The user's line may span several, and a pasted command has to keep them.
+// The user's line may span several, and a pasted command has to keep them, and its tabs.
 void print_command(const std::string& command) {
-  for (const std::string_view line : pieces(command, "\n")) fmt::println("{}", printable(line));
+  for (const std::string_view line : pieces(command, "\n")) {
+    std::vector<std::string> between_tabs;
+    for (const auto piece : std::views::split(line, '\t')) {
+      between_tabs.push_back(printable({piece.begin(), piece.end()}));
+    }
+    fmt::println("{}", fmt::join(between_tabs, "\t"));
+  }
   fmt::print("\n");
 }
 

@@ -94,6 +94,11 @@ int profile(const Arguments& arguments, const profiler::Words& command) {
 
   Layout layout = layout_for(arguments);
   layout.sections = values.sections;
+  if (layout.is_raw && !layout.summarises) {
+    layout.facts = {
+        {"device__attribute_display_name", {"", device.name}},
+        {"profiler__replayer_passes", {"pass", std::to_string(job.passes.value_or(1))}}};
+  }
   const auto notes = write_report(workspace.profiler().results(job.id), job.processes,
                                   capability_of(device), layout, sink_to(log));
   std::fflush(log);

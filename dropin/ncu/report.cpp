@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 
+#include "base/formats/csv.hpp"
 #include "dropin/ncu/units.hpp"
 #include "results/kernel_names.hpp"
 
@@ -62,6 +63,7 @@ class Report {
       for (const Section::Item& item : section.items) names.insert(item.column);
     }
     for (const translator::Column& column : columns_) names.insert(column.name);
+    for (const auto& [name, fact] : layout.facts) names.insert(name);
     sections_ = {{}};
     for (const std::string& name : names) sections_.front().items.push_back({name, name});
   }
@@ -110,6 +112,8 @@ class Report {
 
   // The unit, then the value, or a summary's least, most and mean.
   Cells reading(const Row& row, const Section::Item& item) {
+    if (const auto fact = layout_.facts.find(item.column); fact != layout_.facts.end())
+      return {fact->second.unit, fact->second.text};
     Cells cells(layout_.summarises ? 4 : 2, "n/a");
     cells.front() = "";
     const auto place = places_.find(item.column);
@@ -155,6 +159,7 @@ class Report {
   Cells launch_cells(const Row& row) const {
     const auto [pid, program] = process_of(row);
     Cells cells{pid, program, host, kernel_text(row, layout_.name_base)};
+    for (std::string& cell : cells) cell.insert(0, looks_like_formula(cell) ? "'" : "");
     if (!layout_.summarises) {
       cells.insert(cells.begin(), std::to_string(id_));
       append(cells, {cell_text(row.keys, keys::context), cell_text(row.keys, keys::stream)});
@@ -186,7 +191,8 @@ class Report {
     for (const Section::Item& item : sections_.front().items) {
       const auto place = places_.find(item.column);
       names.push_back(item.label);
-      units.push_back(place == places_.end()
+      units.push_back(layout_.facts.contains(item.column) ? layout_.facts.at(item.column).unit
+                      : place == places_.end()
                           ? ""
                           : printed_unit(columns_[place->second], largest_[place->second]).name);
     }

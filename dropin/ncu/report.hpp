@@ -1,6 +1,7 @@
 #pragma once
 
 #include <locale>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,14 @@ struct Section {
 
 // What ncu's flags say about its output.
 struct Layout {
+  struct Fact {
+    std::string unit;
+    std::string text;
+  };
+
   std::vector<Section> sections;  // of the details page
+  std::map<std::string, Fact>
+      facts;  // of the whole job, which the raw page repeats for each launch
   bool is_raw = false;
   bool is_csv = false;
   bool summarises = false;

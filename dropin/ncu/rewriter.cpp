@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "dropin/ncu/arguments.hpp"
+#include "dropin/ncu/job.hpp"
 #include "translator/formulas/formulas.hpp"
 #include "translator/name_list.hpp"
 #include "translator/names/resolver.hpp"
@@ -44,6 +45,7 @@ class Rewriter {
     if (!answer_.chip)
       answer_.notes.push_back("No chip was given, so the names are for " + chip_ + '.');
     for (const Option& option : arguments.options) take(option, call.words());
+    if (!has_expansion_) answer_.warn_if_refused([&] { request_for(arguments); });
     if (!arguments.has("--metrics") && !arguments.has("--set") && !arguments.has("--section")) {
       take_name("set:basic");
     }
@@ -69,6 +71,7 @@ class Rewriter {
 
   void take(const Option& option, const std::vector<ShellToken>& words) {
     const bool expands = words[option.last_word].expands;
+    has_expansion_ = has_expansion_ || expands;
     const FlagReport& report = answer_.flags.emplace_back(option.report(!expands));
     if (report.status == FlagStatus::unknown) return;
     if (option.is("--metrics") && !expands) {
@@ -146,6 +149,7 @@ class Rewriter {
   std::string chip_;
   RewrittenCommand answer_;
   UniqueNames counters_;
+  bool has_expansion_ = false;  // only the user's shell knows some value
   std::string own_flags_;
   std::string ncu_flags_;
 };

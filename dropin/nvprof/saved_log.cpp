@@ -112,6 +112,7 @@ class LogReader {
     if (!RE2::FullMatch(line, status, &pid, &text)) return false;
     if (constexpr std::string_view start = "Profiling application: "; text.starts_with(start)) {
       process_ = {pid, text.substr(start.size())};
+      ++runs_;
       device_.clear();
     }
     RE2::FullMatch(text, per_gpu, &device_);
@@ -168,7 +169,7 @@ class LogReader {
     const bool summarised = table_ == Table::timing_summary || table_ == Table::counter_summary;
     std::string device = header_.has("Device") ? header_.in(cells, "Device") : device_;
     // A trace is one timeline, whatever its devices.
-    const std::tuple key(process_.pid, table_, table_ == Table::timing_trace ? "" : device);
+    const std::tuple key(process_.pid, runs_, table_, table_ == Table::timing_trace ? "" : device);
     SavedJob& job =
         jobs_.try_emplace(key, "nvprof", is_timing ? "trace" : "kernel", summarised).first->second;
     RE2::Replace(&device, index, "");
@@ -257,7 +258,7 @@ class LogReader {
     const bool is_call = type_.starts_with("API calls");
     if (!is_call && !type_.starts_with("GPU activities")) return;
     const std::size_t column = job.column("duration", "nanosecond", "duration");
-    SavedJob::Row& row = job.row(type_ + header_.in(cells, "Name"));
+    SavedJob::Row& row = job.row(std::to_string(number_));
     name_activity(row, header_.in(cells, "Name"), is_call);
     row.keys.set(keys::invocations, whole(cells, "Calls"));
     if (auto summary = summary_in(cells, whole(cells, "Calls"))) {
@@ -290,6 +291,7 @@ class LogReader {
   bool decimal_comma_;
   std::size_t number_ = 0;
   profiler::Process process_;
+  int runs_ = 0;  // in containers, runs can have the same process id
   std::string device_;
   std::string kernel_;
   std::string type_ = "GPU activities";
@@ -299,7 +301,7 @@ class LogReader {
   std::string header_line_;
   Cells units_;
   bool is_after_header_ = false;
-  std::map<std::tuple<int, Table, std::string>, SavedJob> jobs_;
+  std::map<std::tuple<int, int, Table, std::string>, SavedJob> jobs_;
 };
 
 }  // namespace

@@ -109,9 +109,11 @@ class Server {
       const Json id = message["params"]["requestId"];
       if (id == serving_) serving_ = nullptr;
       std::erase_if(waiting_, [&](const Json& request) { return request["id"] == id; });
+    } else if (message["id"].is_null()) {
+      return;  // a notification gets no answer
     } else if (message["method"] == "ping") {
       send(message["id"], {{"result", Json::object()}});
-    } else if (!message["id"].is_null()) {
+    } else {
       waiting_.push_back(std::move(message));
     }
   }

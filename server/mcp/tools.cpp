@@ -124,7 +124,7 @@ std::vector<Tool> tools_for(bool allows_profiling) {
       {api::get_metric(), "It says what the metric means, and how to read a value."},
       {api::resolve_names(),
        "Check every list with this before using it. `fixed` is the list, mended."},
-      {api::translate(), "", {"format"}},
+      {api::translate()},
       {api::plan(), "Each pass runs every kernel once more."}};
   if (!allows_profiling) return tools;
   tools.insert(tools.end(), {{api::submit_job(),

@@ -83,3 +83,30 @@ TEST_CASE("cancel stops a job that a server runs") {
   CHECK(counterbook({"cancel", job["id"]}).status == 0);
   CHECK(server.await(job)["state"] == "cancelled");
 }
+
+TEST_CASE("A program's failure is seen under a caller that ignores SIGCHLD") {
+  const RecordedCommand counterbook;
+  Words command{"env",
+                "--ignore-signal=CHLD",
+                counterbook_path(),
+                "profile",
+                "--data-dir",
+                counterbook.data.path(),
+                "-m",
+                "branch_efficiency",
+                "--json",
+                "--",
+                "sh",
+                "-c",
+                R"("$@"; exit 3)",
+                "sh"};
+  command.insert(command.end(), divergence.begin(), divergence.end());
+  CHECK(Json::parse(run(command, {.env = counterbook.machine.env()}).out)["job"]["exit_code"] == 3);
+}
+
+TEST_CASE("A slip in the flags is a problem document, and one in the view names the kept job") {
+  const RecordedCommand counterbook;
+  CHECK(Json::parse(counterbook({"plan", "--json", "--bogus"}).out)["code"] == "wrong_usage");
+  CHECK_THAT(counterbook({"profile", "-m", "branch_efficiency", "--sort", "x"}, divergence).err,
+             ContainsSubstring("counterbook results 1"));
+}

@@ -230,6 +230,8 @@ TEST_CASE_METHOD(Files, "A damaged or foreign file is refused with the cause, an
   CHECK_THAT(error("Device,Kernel,Invocations,Metric Name,Metric Description,Min,Max,Avg\n"
                    "K80 (0),k,1,ipc,\"Executed\nIPC\",1,1,1\n"),
              ContainsSubstring("Line 2: The row is cut short"));
+  CHECK_THAT(error("Process ID,Kernel Name,Metric Value,a_b,c_d,e_f\n,,,,,x\n1,k,3,4,5\n"),
+             ContainsSubstring("Line 3: The row is cut short"));
   CHECK_THAT(error("a shopping list\n"), ContainsSubstring("holds no results"));
   CHECK_THAT(error(std::string("NVR\0\1", 5)), ContainsSubstring("ncu -i FILE"));
   CHECK(ask({"jobs"})["jobs"].empty());
@@ -319,6 +321,28 @@ TEST_CASE("Only an import may have a large body, and only with the token") {
   };
   CHECK(status_for("wrong") == "401");
   CHECK(status_for(server.token()) == "413");
+
+  const Server for_anyone({.flags = {"--no-profile"}});
+  const RawClient client(for_anyone.port());
+  client.send(
+      "POST /profile/import HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2000000\r\n\r\n");
+  CHECK(client.read_to_end().substr(9, 3) == "413");
+}
+
+TEST_CASE_METHOD(Files, "Runs with one process id, and rows with one name, are all imported") {
+  const auto run_of = [](const std::string& time) {
+    const std::string row = fmt::format("GPU activities,50,{0},1,{0},{0},{0},k()\n", time);
+    return "==7== Profiling application: ./a\n==7== Profiling result:\n"
+           "Type,Time(%),Time,Calls,Avg,Min,Max,Name\n,%,ms,,ms,ms,ms,\n" +
+           row + row;
+  };
+  REQUIRE(ask({"import", saved(run_of("6") + run_of("9"))}).at("jobs").size() == 2);
+  for (const auto& [id, total] : {std::pair("1", 12e6), {"2", 18e6}}) {
+    double sum = 0;
+    for (const Json& row : rows(id, "kernel"))
+      sum += row["values"]["duration"]["sum"].get<double>();
+    CHECK(sum == total);
+  }
 }
 
 TEST_CASE_METHOD(Files, "The examples are marked as such, and a report keeps users' text as text") {
@@ -328,6 +352,9 @@ TEST_CASE_METHOD(Files, "The examples are marked as such, and a report keeps use
     CHECK(job["warnings"][0] == "This is an example, recorded on an H100.");
     CHECK_THAT(run({"export", job["id"], "--format", "html"}).out, ContainsSubstring("<td>"));
   }
+  CHECK_THAT(run({"export", "2", "--format", "html"}).out, ContainsSubstring("line is dot.cu:27"));
+  CHECK(run({"export", "99", "-o", folder.path() / "none"}).status == 1);
+  CHECK_FALSE(std::filesystem::exists(folder.path() / "none"));
   run({"import", saved("\"ID\",\"Process ID\",\"Kernel Name\",\"Metric Name\",\"Metric "
                        "Unit\",\"Metric Value\"\n"
                        "\"0\",\"1\",\"k<script>\",\"gpu__time_duration.sum\",\"us\",\"5\"\n")});

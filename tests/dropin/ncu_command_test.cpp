@@ -57,6 +57,13 @@ TEST_CASE_METHOD(Ncu, "counterbook ncu prints the long CSV, with caches flushed"
   CHECK(Json::parse((*this)({"results", "1", "--json"}).out)["conditions"]["flush_cache"] == true);
 }
 
+TEST_CASE_METHOD(Ncu, "The raw page names the GPU and counts the passes") {
+  const std::string page = ncu({"--metrics", "branch_efficiency", "--page", "raw"}).out;
+  CHECK(
+      lines_with(page, "device__attribute_display_name").at(0).ends_with(" NVIDIA H100 80GB HBM3"));
+  CHECK(RE2::FullMatch(lines_with(page, "profiler__replayer_passes").at(0), R"(.* pass +1)"));
+}
+
 TEST_CASE_METHOD(Ncu,
                  "A name that the chip calls otherwise is collected under the name asked for") {
   const ncu::Values values =

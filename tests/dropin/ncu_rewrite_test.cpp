@@ -70,3 +70,10 @@ TEST_CASE("each flag of an installed ncu is known") {
   }
   CHECK(count > 70);
 }
+
+TEST_CASE("a new command that would be refused is warned of, unless only a shell can tell") {
+  CHECK_THAT(warnings_of(rewritten("ncu --devices 0,1 ./app")), ContainsSubstring("be refused"));
+  CHECK_THAT(warnings_of(rewritten("ncu --devices $N ./app")), !ContainsSubstring("be refused"));
+  CHECK_THAT(warnings_of(rewritten("nvprof --print-gpu-trace --print-summary ./app")),
+             ContainsSubstring("be refused"));
+}

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "dropin/nvprof/command/options.hpp"
 #include "dropin/nvprof/rewrite/typed_line.hpp"
 #include "dropin/shell_line.hpp"
 #include "translator/formulas/legacy_table.hpp"
@@ -56,6 +57,10 @@ class Rewriter {
 
   RewrittenCommand rewrite(LegacyTable& table) && {
     for (const auto& option : line_.options) account_for(option);
+    if (std::ranges::none_of(line_.options, &Option::expands)) {
+      own_words_.emplace_back("program");
+      answer_.warn_if_refused([&] { read_options(own_words_); });
+    }
     auto list = table.translate(split_list(metrics_), split_list(events_), answer_.chip);
     for (const auto& translation : list.translations) {
       if (!translation.metrics.empty()) continue;
@@ -104,7 +109,10 @@ class Rewriter {
     }
     if (report.status != FlagStatus::translated) return;
     own_flags_ += " " + (option.typed == flag.short_name ? flag.short_name : flag.name);
-    if (flag.takes_value) own_flags_ += " " + given.value;
+    own_words_.push_back(flag.name);
+    if (!flag.takes_value) return;
+    own_flags_ += " " + given.value;
+    own_words_.push_back(option.value);
   }
 
   void take_names(Option& given) {
@@ -186,6 +194,7 @@ class Rewriter {
   NvprofLine line_;
   RewrittenCommand answer_;
   std::string own_flags_;
+  std::vector<std::string> own_words_;      // the same, as a shell would hand them over
   std::map<std::string, std::string> ncu_;  // by flag, because ncu refuses one that is repeated
   std::vector<std::string> metrics_;
   std::vector<std::string> events_;
