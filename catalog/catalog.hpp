@@ -25,7 +25,7 @@ struct BuildStatus {
 // Whatever is not built yet is computed when it is asked for. Everything here throws Error.
 // A `chip` argument is a chip's own name, as chip_named() returns it.
 //
-// On a built catalog, only the calls marked "Wakes Perfworks" load NVIDIA's host library (60 ms,
+// On a built catalog, only the calls marked "Loads Perfworks" load NVIDIA's host library (60 ms,
 // 100 MB). They remember their answers.
 class Catalog {
  public:
@@ -56,22 +56,22 @@ class Catalog {
   // The chips that list the base of this base or full name.
   std::vector<std::string> chips_with(std::string_view name);
 
-  // A base name or a valid full name, spelt exactly. Wakes Perfworks for a full name with other
+  // A base name or a valid full name, spelt exactly. Loads Perfworks for a full name with other
   // than the default suffix.
   std::optional<Metric> find(const std::string& chip, std::string_view name);
   std::optional<MetricDetails> details(const std::string& chip, std::string_view name);
 
   Scope scope_of(const std::string& chip, std::string_view name);  // of a base or a full name
 
-  // The unit and passes of each full name of a base. Wakes Perfworks.
+  // The unit and passes of each full name of a base. Loads Perfworks.
   std::vector<SuffixDetails> suffix_details(const std::string& chip, std::string_view base);
 
-  // Of a valid full name. Wakes Perfworks.
+  // Of a valid full name. Loads Perfworks.
   Dimensions dimensions(const std::string& chip, const std::string& full_name);
 
   MetricPage search(const std::string& chip, const MetricQuery& query);
 
-  // A base name means its default suffix. Wakes Perfworks for other suffixes.
+  // A base name means its default suffix. Loads Perfworks for other suffixes.
   std::vector<RawCounter> raw_counters(const std::string& chip, std::string_view name);
 
   // Whether this is a valid full name that can be collected from this list. Cheap: it counts no
@@ -79,7 +79,7 @@ class Catalog {
   bool can_collect(const std::string& chip, std::string_view full_name, List list);
 
   // What CUPTI needs for these full names together; 0 for none. Device-level metrics take a run of
-  // their own, whose passes are added. Wakes Perfworks.
+  // their own, whose passes are added. Loads Perfworks.
   int passes(const std::string& chip, const std::vector<std::string>& full_names,
              List list = List::range);
 
@@ -88,12 +88,12 @@ class Catalog {
            List list = List::range);
 
   // The full names split into groups that CUPTI confirms to take one pass each. A name that needs
-  // more alone gets a group of its own. Wakes Perfworks.
+  // more alone gets a group of its own. Loads Perfworks.
   std::vector<std::vector<std::string>> one_pass_groups(const std::string& chip,
                                                         const std::vector<std::string>& full_names,
                                                         List list = List::range);
 
-  // All of the above for one set of full names, and which of them costs most. Wakes Perfworks.
+  // All of the above for one set of full names, and which of them costs most. Loads Perfworks.
   PassPlan plan(const std::string& chip, const std::vector<std::string>& full_names,
                 List list = List::range);
 

@@ -12,7 +12,7 @@ struct WitnessedPasses {
 };
 
 // Schedules these metrics so that each pass also holds one of the `witnesses`, the first that fits
-// beside its counters. CUPTI's own schedule has each counter once. Wakes Perfworks, and throws
+// beside its counters. CUPTI's own schedule has each counter once. Loads Perfworks, and throws
 // Error.
 WitnessedPasses witnessed_passes(const std::string& chip, const std::vector<std::string>& metrics,
                                  const std::vector<std::vector<std::string>>& witnesses);

@@ -38,11 +38,6 @@ struct Omittable {
 };
 
 template <typename Value>
-Omittable<Value> only_if(bool condition, const Value& value) {
-  return {condition ? &value : nullptr};
-}
-
-template <typename Value>
 Omittable<Value> if_any(const std::optional<Value>& value) {
   return {value ? &*value : nullptr};
 }

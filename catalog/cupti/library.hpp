@@ -9,7 +9,7 @@ struct HostLibraries {
   SharedLibrary cupti;
 };
 
-// Wakes Perfworks.
+// Loads Perfworks.
 const HostLibraries& host_libraries();
 
 }  // namespace counterbook::catalog

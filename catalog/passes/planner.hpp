@@ -14,7 +14,7 @@ namespace counterbook::catalog {
 // What one set of full names costs on one chip.
 class Planner {
  public:
-  // Throws an Error that lists every name that the mode cannot collect.
+  // Throws an Error that lists every name that is no full name in the list.
   Planner(MetricTable& table, MetricReader& reader, const std::string& chip,
           const std::vector<std::string>& full_names, List list);
 

@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "base/error.hpp"
+#include "base/terminal/terminal.hpp"
 
 namespace counterbook::catalog {
 
@@ -41,8 +42,6 @@ bool means_damage(int code) {
   return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
          code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG;
 }
-
-void warn(const std::string& message) { fmt::print(stderr, "counterbook: {}\n", message); }
 
 }  // namespace
 
@@ -111,15 +110,15 @@ void CacheFile::discard(const std::string& cause) {
   const bool already_replaced = database_ && has_moved(*database_);
   database_.reset();
   if (already_replaced || !unsaved_because_.empty()) return;
-  warn(fmt::format("{} is damaged ({}), and will be built again.", path_.string(), cause));
+  print_note(fmt::format("{} is damaged ({}), and will be built again.", path_.string(), cause));
   std::error_code error;
   fs::remove(path_.string() + "-journal", error);
   if (!fs::remove(path_, error) && error) move_to_memory(error.message());
 }
 
 void CacheFile::move_to_memory(const std::string& cause) {
-  warn(fmt::format("{} cannot be written ({}), so what it lacks is computed on each run.",
-                   path_.string(), cause));
+  print_note(fmt::format("{} cannot be written ({}), so what it lacks is computed on each run.",
+                         path_.string(), cause));
   unsaved_because_ = cause;
   const std::unique_ptr<SQLite::Database> file = std::move(database_);
   open();

@@ -81,7 +81,7 @@ std::int64_t chip_digest(const ChipCounts& chip, std::size_t position, std::size
                                       chip.sample_metric_count, position, chip_count)));
 }
 
-bool has_roster(Database& database) {
+bool has_chip_list(Database& database) {
   return database.execAndGet("SELECT EXISTS (SELECT * FROM chips)").getInt() != 0;
 }
 
@@ -141,9 +141,9 @@ Store::Store(const fs::path& data_dir)
     : file_(data_dir / fmt::format("{}{}-{}.sqlite", file_prefix, schema_version, cupti_identity()),
             schema) {}
 
-void Store::save_roster(const ChipList& chip_list) {
+void Store::save_chip_list(const ChipList& chip_list) {
   file_.write([&](Database& database) {
-    if (has_roster(database)) return;
+    if (has_chip_list(database)) return;
     Statement chip_row(database, "INSERT INTO chips VALUES (?, ?, ?, ?, ?)");
     for (std::size_t i = 0; i < chip_list.chips.size(); ++i) {
       const ChipCounts& chip = chip_list.chips[i];
@@ -187,7 +187,7 @@ std::optional<std::string_view> Store::chips_listing(std::string_view base) {
       const std::string_view text = text_at(row, 0);
       expect(row.getColumn(1).getInt64() == stored(digest_of(text, digest_of(base))), "names");
       chips = pooled(text);
-    } else if (has_roster(database)) {
+    } else if (has_chip_list(database)) {
       chips.emplace();
     }
   });

@@ -23,7 +23,7 @@ class Store {
  public:
   explicit Store(const std::filesystem::path& data_dir);
 
-  void save_roster(const ChipList& chip_list);
+  void save_chip_list(const ChipList& chip_list);
   std::optional<std::vector<ChipCounts>> chips();
   std::optional<std::string_view> chips_listing(std::string_view base);  // separated by spaces
 

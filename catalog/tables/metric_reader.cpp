@@ -27,9 +27,9 @@ bool is_collectable(std::optional<int> passes, List list) {
 
 }  // namespace
 
-std::unique_lock<std::recursive_mutex> MetricReader::take_turn(std::size_t name_count) {
+std::unique_lock<std::recursive_mutex> MetricReader::lock_for(std::size_t name_count) {
   constexpr std::size_t longest_quick_list = 64;
-  return std::unique_lock(name_count > longest_quick_list ? slow_questions_ : quick_questions_);
+  return std::unique_lock(name_count > longest_quick_list ? long_list_mutex_ : short_list_mutex_);
 }
 
 const Metric& MetricReader::base_metric(MetricTable& table, const Entry& entry) {
@@ -75,7 +75,7 @@ std::optional<int> MetricReader::passes(MetricTable& table, const MetricTable::M
 std::optional<int> MetricReader::passes(MetricTable& table, std::span<const std::string> full_names,
                                         List list) {
   return passes_.get(key_for(table, list, full_names), [&] {
-    const auto turn = take_turn(full_names.size());
+    const auto lock = lock_for(full_names.size());
     return scheduled_passes(table.chip(), list, full_names);
   });
 }
@@ -94,7 +94,7 @@ std::string MetricReader::counters(MetricTable& table, const MetricTable::Match&
   if (name.is_default()) return std::string(name.entry->counters_in(list));
   const std::string full_name = name.full_name();
   return counters_.get(key_for(table, list, full_name), [&] {
-    const auto turn = take_turn(1);
+    const auto lock = lock_for(1);
     return fmt::to_string(fmt::join(Perfworks(table.chip(), list).raw_counters(full_name), " "));
   });
 }
@@ -103,7 +103,7 @@ Dimensions MetricReader::dimensions(MetricTable& table, const MetricTable::Match
   const List list = name.entry->main_list();
   const std::string full_name = name.full_name();
   return dimensions_.get(key_for(table, list, full_name), [&] {
-    const auto turn = take_turn(1);
+    const auto lock = lock_for(1);
     return Perfworks(table.chip(), list).dimensions(full_name);
   });
 }
@@ -111,7 +111,7 @@ Dimensions MetricReader::dimensions(MetricTable& table, const MetricTable::Match
 std::vector<SuffixDetails> MetricReader::suffix_details(MetricTable& table, const Entry& entry) {
   const List list = entry.main_list();
   return suffixes_.get(key_for(table, list, std::string(entry.name)), [&] {
-    const auto turn = take_turn(1);
+    const auto lock = lock_for(1);
     Perfworks perfworks(table.chip(), list);
     std::map<std::vector<std::string>, std::optional<int>> passes_by_counters;
     std::vector<SuffixDetails> details;

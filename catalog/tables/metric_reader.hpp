@@ -43,10 +43,10 @@ class MetricReader {
   Metric assemble(MetricTable& table, const MetricTable::Match& name);
 
   // A question to Perfworks takes megabytes while it lasts, and hundreds of threads may have one.
-  // Those about long lists can take seconds, so they have a line of their own.
-  std::unique_lock<std::recursive_mutex> take_turn(std::size_t name_count);
-  std::recursive_mutex quick_questions_;
-  std::recursive_mutex slow_questions_;
+  // Those about long lists can take seconds, so they have their own mutex.
+  std::unique_lock<std::recursive_mutex> lock_for(std::size_t name_count);
+  std::recursive_mutex short_list_mutex_;
+  std::recursive_mutex long_list_mutex_;
 
   std::mutex pool_mutex_;
   std::unordered_set<Metric, HashByName> pool_;  // most are the same on many chips

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "base/error.hpp"
+#include "base/process/descriptor.hpp"
 
 namespace counterbook::catalog {
 
@@ -34,19 +35,14 @@ class BuildLock {
   explicit BuildLock(const std::filesystem::path& data_dir)
       : descriptor_(open((data_dir / "catalog.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   }
-  ~BuildLock() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-  BuildLock(const BuildLock&) = delete;
-  BuildLock& operator=(const BuildLock&) = delete;
 
   // Takes the lock if no one else has it.
   bool held_elsewhere() const {
-    return flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    return flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   }
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 }  // namespace
@@ -57,7 +53,7 @@ TableCache::TableCache(const std::filesystem::path& data_dir)
 std::vector<ChipCounts> TableCache::stored_chips() {
   if (auto chips = store_.chips()) return std::move(*chips);
   ChipList chip_list = read_chip_list();
-  store_.save_roster(chip_list);
+  store_.save_chip_list(chip_list);
   return std::move(chip_list.chips);
 }
 

@@ -49,7 +49,7 @@ struct Formula {
   ValueKind value_kind() const;
 
   const Candidate* choose(const Target& target) const;  // null where the chip has none
-  // The same choice, from the base names alone, which never wakes Perfworks.
+  // The same choice, from the base names alone, which never loads Perfworks.
   const Candidate* choose_by_bases(const Target& target) const;
   std::string note_on(const Candidate* choice) const;  // for null, why there is none
   Column column(const Candidate& choice) const;

@@ -11,8 +11,7 @@ namespace counterbook::translator {
 inline constexpr std::string_view sampling_prefix = "pmsampling:";
 
 // Of a name with one of Nsight Compute's prefixes: regex:, group:, breakdown:, pmsampling:, and for
-// its
-// --section and --set, section: and set:. None for any other name.
+// its --section and --set, section: and set:. None for any other name.
 std::optional<Meaning> prefixed_meaning(const Target& target, const std::string& name);
 
 // Of a section's identifier, or of a label that ncu prints. None for any other name.

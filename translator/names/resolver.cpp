@@ -148,7 +148,7 @@ Meaning meaning_of_unknown(const std::string& typed) {
   return meaning;
 }
 
-Meaning meaning_of_stranger(const Target& target, const std::string& typed) {
+Meaning meaning_on_other_chips(const Target& target, const std::string& typed) {
   auto name = typed;
   auto chips = target.catalog.chips_with(name);
   if (chips.empty()) chips = target.catalog.chips_with(name = lower_case(typed));
@@ -182,7 +182,7 @@ Meaning meaning_of_name(const Target& target, const std::string& name) {
   }
   if (const auto* outside = find_outside_name(name)) return outside_meaning(target, *outside);
   if (auto meaning = printed_meaning(target, name)) return *std::move(meaning);
-  return meaning_of_stranger(target, name);
+  return meaning_on_other_chips(target, name);
 }
 
 std::string fixed_form(const std::string& input, const Meaning& meaning,
