@@ -41,8 +41,8 @@ class _Runner:
         return answer
 
     def end(self) -> None:
-        """Cancels any job."""
-        self.process.terminate()
+        """Any job fails as interrupted."""
+        self.process.kill()
         self.process.communicate()
 
 

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <catch2/catch_approx.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <fstream>

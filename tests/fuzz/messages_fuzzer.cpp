@@ -6,6 +6,7 @@
 #include <array>
 
 #include "profiler/mode.hpp"
+#include "profiler/modes/explain/options.hpp"
 #include "profiler/modes/kernel/witnesses.hpp"
 #include "profiler/modes/range/messages.hpp"
 #include "profiler/modes/sample/messages.hpp"
@@ -85,6 +86,13 @@ std::vector<Frame> messages_of(std::string_view mode) {
   const auto launch = Frame::of(wire::Launch{.id = 0, .grid = {1, 1, 1}, .nvtx_ranges = {0}});
   const auto session = Frame::of(wire::Session{.passes = 1});
   const auto unmeasured = Frame::of(wire::Unmeasured{{0}, "why"});
+  if (mode == "explain") {
+    std::vector all{Frame::of(wire::ShapeCounts{{3}})};
+    for (const char* part : {"trace", "stalls", "kernel"}) {
+      std::ranges::move(messages_of(part), std::back_inserter(all));
+    }
+    return all;
+  }
   if (mode == "source") {
     return {launch, unmeasured,
             Frame::of(wire::InstructionCounts{{0}, {{0, "_Z1kv", {{0, 0, 1}}}}})};
@@ -150,7 +158,7 @@ void bend(Json& value, Choices& choices) {
 
 JobPlan plan_from(Choices& choices) {
   constexpr std::array modes{"kernel", "nvtx",   "trace",  "source", "sm",
-                             "sample", "survey", "stalls", "range"};
+                             "sample", "survey", "stalls", "range",  "explain"};
   JobPlan plan{.mode = modes.at(choices.below(modes.size())),
                .inputs = {"duration", "launch__waves_per_multiprocessor"}};
   plan.device.attributes["device__attribute_multiprocessor_count"] = 2;
@@ -163,6 +171,10 @@ JobPlan plan_from(Choices& choices) {
     plan.collections = {{{plan.inputs.back()}, false, 1}};
   }
   if (plan.mode == "stalls") plan.inputs = {"smsp__pcsamp_warps_issue_stalled_wait"};
+  if (plan.mode == "explain") {
+    plan.inputs = {"m", witness::instructions, witness::duration};
+    plan.collections = {{plan.inputs, false, 2}};
+  }
   if (plan.mode != "kernel" && plan.mode != "nvtx" && plan.mode != "range") return plan;
   for (std::size_t count = choices.below(3); count > 0; --count) {
     plan.collections.push_back({{plan.inputs.emplace_back(count, 'm')}, false, 1});
@@ -227,6 +239,7 @@ void counterbook::testing::fuzz(std::string_view input) {
   const JobPlan plan = plan_from(choices);
   JobRequest request;
   if (plan.mode == "sample" && choices.below(2) == 1) request.set(options::interval_ms, 1000);
+  if (plan.mode == "explain") request.set(options::once, choices.below(2) == 1);
   static const ScratchDir folder;
   const auto scratch = folder.path() / "job";
   std::filesystem::remove_all(scratch);

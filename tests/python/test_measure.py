@@ -1,4 +1,4 @@
-"""The real agent, command and worker, over a stand-in for the driver. tests/gpu has real counters."""
+"""The real agent, command and worker over a stand-in for the driver. tests/gpu has counters."""
 
 import ctypes
 import json

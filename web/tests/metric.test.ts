@@ -37,3 +37,11 @@ pageTest("a misspelt metric's page offers the right one", async (page) => {
   await page.getByRole("alert").getByRole("link", { name: "dram__bytes_read.sum" }).first().click();
   await shows(fact(page, "Unit"), "byte");
 });
+
+pageTest("a metric has its guide, its name in words and its place in the GPU", async (page) => {
+  await open(page, "/ui/metrics/l1tex__data_bank_conflicts_pipe_lsu_mem_shared?chip=GH100");
+  await shows(card(page, "How to read it"), "other traffic");
+  const name = card(page, "Its name in words");
+  await shows(name.locator("li", { hasText: "pipe_lsu" }), "load and store unit");
+  await shows(name.locator(".place .place .place .place").first(), /^SM\s*L1$/);
+});
