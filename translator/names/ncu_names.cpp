@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include "base/data_file.hpp"
+#include "base/memo.hpp"
 #include "base/text.hpp"
 #include "translator/name_list.hpp"
 #include "translator/names/spellings.hpp"
@@ -38,6 +39,20 @@ Meaning breakdown_meaning(const Target& target, const std::string& name) {
                       fmt::format("These are the metrics whose maximum {} is.", parts->base));
 }
 
+// It stops once there are more than a list may hold.
+std::vector<std::string> full_names_matching(const Target& target, const RE2& pattern) {
+  std::vector<std::string> names;
+  for (const std::string_view base : target.catalog.base_names(target.chip)) {
+    std::string name(base);
+    for (const auto& suffix : catalog::suffixes_of(target.catalog.split(target.chip, base)->type)) {
+      name.replace(base.size(), name.npos, suffix);
+      if (RE2::PartialMatch(name, pattern)) names.push_back(name);
+    }
+    if (names.size() > max_names) break;
+  }
+  return names;
+}
+
 // As in ncu, it may match any part of a full name.
 Meaning regex_meaning(const Target& target, const std::string& text) {
   const RE2 pattern(text, RE2::Quiet);
@@ -45,24 +60,20 @@ Meaning regex_meaning(const Target& target, const std::string& text) {
     return {
         Resolved::unknown, {}, fmt::format("It is no regular expression: {}.", pattern.error())};
   }
-  std::vector<std::string> names;
-  bool is_listed = false;
-  for (const std::string_view base : target.catalog.base_names(target.chip)) {
-    std::string name(base);
-    for (const auto& suffix : catalog::suffixes_of(target.catalog.split(target.chip, base)->type)) {
-      if (!RE2::PartialMatch(name.replace(base.size(), name.npos, suffix), pattern)) continue;
-      is_listed = true;
-      if (target.collects(name)) names.push_back(name);
-    }
-    if (names.size() <= max_names) continue;
+  // A name is resolved once for each mode, and the search is slow.
+  static Memo<std::vector<std::string>> known(4);
+  std::vector<std::string> names =
+      known.get(target.chip + ' ' + text, [&] { return full_names_matching(target, pattern); });
+  if (names.size() > max_names) {
     return {Resolved::unknown,
             {},
             fmt::format("It matches more than {} names. End it with a suffix, as in \\.sum$.",
                         max_names)};
   }
-  if (!is_listed) {
+  if (names.empty()) {
     return {Resolved::not_on_chip, {}, fmt::format("It matches no metric of {}.", target.chip)};
   }
+  std::erase_if(names, [&](const std::string& name) { return !target.collects(name); });
   return list_meaning(target, names, "These are the full names in which it finds a match.");
 }
 
