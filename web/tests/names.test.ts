@@ -41,6 +41,8 @@ pageTest(
       name: ".avg.pct_of_peak_sustained_active",
     });
     await suffix.evaluate((link) => link.scrollIntoView({ block: "center" }));
+    // The suffix's own answer never comes, as on a slow server.
+    await page.route("**/chips/GH100/metrics/sm__throughput.*", () => undefined);
     await suffix.click();
     await shows(page.locator("h1"), "sustained_active");
     assert.ok((await page.evaluate(() => scrollY)) > 100);

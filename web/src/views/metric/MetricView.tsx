@@ -44,8 +44,10 @@ function RawCounters({ metric }: { metric: MetricDetails }) {
   );
 }
 
-function Details({ metric }: { metric: MetricDetails }) {
+function Details({ metric, asked }: { metric: MetricDetails; asked: string }) {
   const { chip, name, breakdown, nvprof, free_metrics, chips } = metric;
+  // The last answer stays on screen while that for another suffix loads.
+  const latest = asked.startsWith(`${metric.base}.`) ? asked : name;
   return (
     <>
       <div class="card">
@@ -74,7 +76,7 @@ function Details({ metric }: { metric: MetricDetails }) {
               <Breakdown
                 parts={breakdown}
                 chip={chip}
-                suffix={name.slice(metric.base.length) || metric.default_suffix}
+                suffix={latest.slice(metric.base.length) || metric.default_suffix}
               />
             </Card>
           )}
@@ -129,7 +131,7 @@ export function MetricView() {
         what="the metric"
         suggestionLink={(other) => links.name(chip.name, other)}
       >
-        {(metric) => <Details metric={metric} />}
+        {(metric) => <Details metric={metric} asked={spelt} />}
       </Await>
     </Page>
   );
