@@ -1,35 +1,44 @@
 #pragma once
 
-#include <chrono>
+#include <poll.h>
+
 #include <optional>
 #include <string>
+#include <system_error>
 
 #include "profiler/worker/devices/gpu_lock.hpp"
 
 namespace counterbook::profiler {
 
-// Ranks that share a GPU hold it together, but it has one sampler. The first to ask gets that.
+// Ranks that share a GPU hold it together, but it has one sampler. The first to ask gets that. The
+// others connect to its lock, before their programs start, and the connection waits there as a
+// mark.
 class SamplerLock {
  public:
-  explicit SamplerLock(std::string uuid)
-      : uuid_(std::move(uuid)), lock_(try_lock("counterbook-sampler-" + uuid_)) {}
+  explicit SamplerLock(const std::string& uuid) {
+    const std::string name = "counterbook-sampler-" + uuid;
+    for (int tries = 0; tries < 1000; ++tries) {
+      lock_ = try_lock(name);
+      if (lock_) return;
+      try {
+        wire::connect_to(name);
+        return;
+      } catch (const std::system_error& error) {
+        if (error.code() != std::errc::connection_refused) throw;
+        poll(nullptr, 0, 1);  // its holder has just ended, or does not listen yet
+      }
+    }
+  }
 
   bool is_ours() const { return lock_.has_value(); }
-  bool has_seen_other_ranks() const { return has_seen_other_ranks_; }
 
-  // Cheap enough for every frame. A rank holds the GPU for longer than the pause between looks.
-  void look_for_other_ranks() {
-    const auto now = std::chrono::steady_clock::now();
-    if (has_seen_other_ranks_ || now < next_look_) return;
-    next_look_ = now + std::chrono::milliseconds(200);
-    has_seen_other_ranks_ = is_held_by_our_launch(uuid_, rank_in_environment());
+  bool has_seen_other_ranks() const {
+    pollfd waiting{lock_ ? lock_->get() : -1, POLLIN, 0};
+    return poll(&waiting, 1, 0) > 0;
   }
 
  private:
-  std::string uuid_;
   std::optional<Descriptor> lock_;
-  std::chrono::steady_clock::time_point next_look_;
-  bool has_seen_other_ranks_ = false;
 };
 
 }  // namespace counterbook::profiler

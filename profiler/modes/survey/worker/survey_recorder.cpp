@@ -63,7 +63,6 @@ class SurveyRecorder : public Recorder {
   }
 
   void on_frame(Agent& agent, const wire::Frame& frame) override {
-    sampler_.look_for_other_ranks();
     if (frame.is<wire::Hello>() && !is_sampler(agent)) {
       complete_until_ns_[agent.number] = 0;
     } else if (frame.is<wire::Session>()) {
