@@ -108,7 +108,7 @@ class Lexer {
       if (at_ >= line_.size()) unclosed(begin);
       const char c = line_[at_++];
       if (c == '\\') ++at_;
-      if (c == '\'' || c == '"') until(c, begin);
+      if (is_in("'\"`", c)) until(c, begin);
       depth += static_cast<int>(c == open) - static_cast<int>(c == close);
     }
   }

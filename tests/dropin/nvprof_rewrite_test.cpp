@@ -169,6 +169,10 @@ TEST_CASE("a shell gives the rewritten commands the user's text unchanged") {
   CHECK(words.back() == "c  d");
 }
 
+TEST_CASE("a bracket between backticks does not close the substitution around them") {
+  CHECK(read_shell_line("echo $(a `b )` c) d").size() == 3);
+}
+
 TEST_CASE("a line that cannot be read is refused with the cause") {
   CHECK_THAT(error_of([] { rewritten("nvprof -m 'ipc ./app"); }).what(),
              ContainsSubstring("position 11"));
