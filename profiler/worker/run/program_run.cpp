@@ -23,7 +23,7 @@ constexpr auto time_to_attach = 30s;
 constexpr std::size_t most_listed_processes = 256;
 constexpr int most_ranks = 10'000'000;
 
-wire::Settings settings_for(const JobContext& job, Recorder& recorder) {
+wire::Settings settings_for(const WorkOrder& order, const JobContext& job, Recorder& recorder) {
   const int run = job.status.progress.run;
   wire::Settings settings{.run = run,
                           .mode = job.plan.mode,
@@ -33,6 +33,7 @@ wire::Settings settings_for(const JobContext& job, Recorder& recorder) {
                           .shared_state_path = job.scratch_dir / fmt::format("shared-{}", run),
                           .replay = job.plan.replay,
                           .sees_ranges = !job.request.get(options::ranges).empty(),
+                          .is_attached = order.streams == Streams::attached,
                           .request = job.request};
   settings.wants_launch_facts = std::ranges::any_of(job.plan.inputs, needs_launch_facts);
   recorder.begin_run(settings);
@@ -97,11 +98,10 @@ ProgramRun::ProgramRun(const WorkOrder& order, JobTracker& tracker, JobContext& 
       tracker_(tracker),
       job_(job),
       recorder_(recorder),
-      settings_(settings_for(job, recorder)),
+      settings_(settings_for(order, job, recorder)),
       shared_(settings_.shared_state_path),
       hub_(settings_),
       recording_(settings_.run) {
-  settings_.is_attached = order.streams == Streams::attached;
   if (order.rank)
     settings_.turns_path = order.data_dir / "running" / ("turns-" + settings_.device_uuid);
   // The unused ranges of an image do not compress.
