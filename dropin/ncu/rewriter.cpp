@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "dropin/ncu/arguments.hpp"
 #include "dropin/ncu/job.hpp"
@@ -45,7 +47,10 @@ class Rewriter {
     if (!answer_.chip)
       answer_.notes.push_back("No chip was given, so the names are for " + chip_ + '.');
     for (const Option& option : arguments.options) take(option, call.words());
-    if (!has_expansion_) answer_.warn_if_refused([&] { request_for(arguments); });
+    const auto expands = [&](const Option& each) { return call.words()[each.last_word].expands; };
+    if (std::ranges::none_of(arguments.options, expands)) {
+      answer_.warn_if_refused([&] { request_for(arguments); });
+    }
     if (!arguments.has("--metrics") && !arguments.has("--set") && !arguments.has("--section")) {
       take_name("set:basic");
     }
@@ -71,7 +76,6 @@ class Rewriter {
 
   void take(const Option& option, const std::vector<ShellToken>& words) {
     const bool expands = words[option.last_word].expands;
-    has_expansion_ = has_expansion_ || expands;
     const FlagReport& report = answer_.flags.emplace_back(option.report(!expands));
     if (report.status == FlagStatus::unknown) return;
     if (option.is("--metrics") && !expands) {
@@ -149,7 +153,6 @@ class Rewriter {
   std::string chip_;
   RewrittenCommand answer_;
   UniqueNames counters_;
-  bool has_expansion_ = false;  // only the user's shell knows some value
   std::string own_flags_;
   std::string ncu_flags_;
 };

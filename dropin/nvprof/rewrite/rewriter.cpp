@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "base/text.hpp"
@@ -58,8 +59,10 @@ class Rewriter {
   RewrittenCommand rewrite(LegacyTable& table) && {
     for (const auto& option : line_.options) account_for(option);
     if (std::ranges::none_of(line_.options, &Option::expands)) {
-      own_words_.emplace_back("program");
-      answer_.warn_if_refused([&] { read_options(own_words_); });
+      const std::string own_line = own_flags_ + " program";
+      const auto words = read_shell_line(own_line);
+      const auto values = std::views::transform(words, &ShellToken::value);
+      answer_.warn_if_refused([&] { read_options(std::vector(values.begin(), values.end())); });
     }
     auto list = table.translate(split_list(metrics_), split_list(events_), answer_.chip);
     for (const auto& translation : list.translations) {
@@ -109,10 +112,7 @@ class Rewriter {
     }
     if (report.status != FlagStatus::translated) return;
     own_flags_ += " " + (option.typed == flag.short_name ? flag.short_name : flag.name);
-    own_words_.push_back(flag.name);
-    if (!flag.takes_value) return;
-    own_flags_ += " " + given.value;
-    own_words_.push_back(option.value);
+    if (flag.takes_value) own_flags_ += " " + given.value;
   }
 
   void take_names(Option& given) {
@@ -194,7 +194,6 @@ class Rewriter {
   NvprofLine line_;
   RewrittenCommand answer_;
   std::string own_flags_;
-  std::vector<std::string> own_words_;      // the same, as a shell would hand them over
   std::map<std::string, std::string> ncu_;  // by flag, because ncu refuses one that is repeated
   std::vector<std::string> metrics_;
   std::vector<std::string> events_;

@@ -63,6 +63,7 @@ class SurveyRecorder : public Recorder {
   }
 
   void on_frame(Agent& agent, const wire::Frame& frame) override {
+    shares_gpu_ = shares_gpu_ || sampler_.has_seen_other_ranks();
     if (frame.is<wire::Hello>() && !is_sampler(agent)) {
       complete_until_ns_[agent.number] = 0;
     } else if (frame.is<wire::Session>()) {
@@ -142,7 +143,7 @@ class SurveyRecorder : public Recorder {
       unsampled_ += traced.activity.end_ns > 0 ? 1 : 0;
     }
     if (part.caution) row.cautions.insert(*part.caution);
-    if (sampler_.has_seen_other_ranks()) row.cautions.insert(results::Caution::other_ranks);
+    if (shares_gpu_) row.cautions.insert(results::Caution::other_ranks);
     row.inputs.assign(job_.plan.inputs.size(), not_collected);
     for (std::size_t metric = 0; metric < part.values.size(); ++metric) {
       double value = part.values[metric];
@@ -166,6 +167,7 @@ class SurveyRecorder : public Recorder {
   ActivityRows rows_;
   SampleJoin join_;
   std::map<int, std::int64_t> complete_until_ns_;  // by the program's agents
+  bool shares_gpu_ = false;  // asked for each frame, because asking is a system call
   std::int64_t last_end_ns_ = 0;
   std::int64_t unsampled_ = 0;
 };
