@@ -67,10 +67,10 @@ constexpr std::array entries{
           is_counter},
     Entry{"Another thread launched kernels while the range was open, and they are included.",
           is_counter},
-    Entry{"It shared some samples with other work, so this is scaled up from those that it had to "
-          "itself.",
+    Entry{"Some of its samples were shared or lost. Its part of those is estimated from its pace "
+          "in the others.",
           is_sampled},
-    Entry{"It shared its samples with other work, so this is its part of them by time, and can be "
+    Entry{"It shared its samples with other work, so this is an estimate of its part, and can be "
           "far from its own value. `isolate` measures each launch alone.",
           is_sampled},
     Entry{"Other ranks shared the GPU. Samples are the whole GPU's, so their work may be included.",

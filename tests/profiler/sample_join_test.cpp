@@ -85,6 +85,25 @@ TEST_CASE_METHOD(Sampled, "A long kernel gets nothing of a busier neighbour's") 
   check(1, 970'000, Caution::own_samples);
 }
 
+TEST_CASE_METHOD(Sampled, "A short kernel gets what its long neighbours' paces leave") {
+  kernels = {{50, 430, 900}, {430, 490, 3}, {490, 1020, 20}};
+  sample(0, 1200);
+  finish();
+  check(0, 380 * 900, Caution::own_samples);
+  check(1, 60 * 3, Caution::shared_samples);
+  check(2, 530 * 20, Caution::own_samples);
+}
+
+TEST_CASE_METHOD(Sampled, "A kernel's idle start in a shared sample is not filled in") {
+  // The last two are one kernel, which reads nothing at first.
+  kernels = {{0, 310, 0}, {310, 380, 0}, {380, 1000, 5}};
+  sample(0, 1200);
+  kernels = {{0, 310, 0}, {310, 1000, 0}};
+  finish();
+  check(0, 0, Caution::own_samples);
+  check(1, 620 * 5, Caution::own_samples);
+}
+
 TEST_CASE_METHOD(Sampled, "Kernels in one sample share it by time, and say so") {
   kernels = {{110, 120, 1}, {130, 160, 5}};
   sample(0, 300);
@@ -117,7 +136,7 @@ TEST_CASE_METHOD(Sampled, "A kernel waits for the trace of one that may have run
   join.settle(ns(140));
   CHECK(parts.empty());
   trace(1);
-  join.settle(ns(1100));
+  join.settle(ns(1200));
   check(0, 80, Caution::shared_samples);
   check(1, 750, Caution::own_samples);
 }

@@ -32,18 +32,25 @@ class SampleJoin {
   void finish();
 
  private:
-  struct Sample {
+  struct Span {
     std::int64_t start_ns = 0;
     std::int64_t end_ns = 0;
+    bool operator==(const Span&) const = default;
+  };
+  struct Sample : Span {
     std::vector<double> values;
     int occupants = 0;
     double busy_ns = 0;  // summed over them
+    Span last_occupant;
   };
   using Work = std::multimap<std::int64_t, TracedActivity>;  // by its start
-  using Samples = std::ranges::subrange<std::deque<Sample>::iterator>;
+  using Place = std::deque<Sample>::iterator;
+  using Samples = std::ranges::subrange<Place>;
 
   Samples samples_of(const wire::Activity& activity);
   void enter(const wire::Activity& activity);
+  double amount_in(const Sample& sample, std::size_t input) const;
+  double share_of(const Span& work, const Place& sample, std::size_t input) const;
   Part part_of(const wire::Activity& activity);
 
   std::vector<SampledInput> inputs_;
