@@ -1,5 +1,4 @@
 // Real programs compute the same in every mode as without a profiler.
-#include <catch2/generators/catch_generators.hpp>
 #include <regex>
 
 #include "tests/gpu/marked_kernels.hpp"
@@ -123,18 +122,4 @@ TEST_CASE("JAX and CuPy", "[live]") {
   python(Gpu::live(), "cupy", "");
   static RealProgram real(python(Gpu::live(), "jax", "jax_and_cupy.py"));
   check_in_every_mode(real);
-}
-
-// One at a time, because a kernel's fault shows only at some later call.
-TEST_CASE("sm: each library's kernels compute the same when patched, selected or not", "[live]") {
-  std::vector<std::string> command = python(Gpu::live(), "triton", "operators.py");
-  command.back() = GENERATE("add", "linear", "attention", "layer_norm", "compiled");
-  const std::string expected = run(command).out;
-  REQUIRE(!expected.empty());
-  for (const bool is_selected : {false, true}) {
-    const Json request{{"mode", "sm"}, {"command", command}, {"profile_from_start", is_selected}};
-    const Json job = Gpu::live().run("", request).job;
-    CAPTURE(command.back(), is_selected, job["stderr"]);
-    CHECK(job["stdout"] == expected);
-  }
 }

@@ -159,8 +159,8 @@ class SmCollector : public Collector {
     return next_launch_++;
   }
 
-  // Every kernel is patched, and the Sanitizer does not say what the patches get by default. So
-  // each launch is given its data, also after the job has ended.
+  // Every kernel is patched, and once a graph has run, one that is given no data gets a wild
+  // pointer. So each launch is given its data, also after the job has ended.
   void on_launch(const Sanitizer_LaunchData& launch, bool is_in_graph) {
     const void* data = nullptr;
     if (launch_depth > 0) link_.attempt([&] { data = follow(launch, is_in_graph); });
