@@ -41,7 +41,7 @@ SURVEYED = {
     "occupancy": "sm__warps_active.avg.pct_of_peak_sustained_active",
     "instructions": "sm__inst_executed.sum",
 }
-LOOPS = ("eager:40", "graph:40", "eager:6", "eager:1")  # the GPU waits for the host in the last
+LOOPS = ("eager:40", "graph:40", "eager:4", "eager:1")  # the GPU waits for the host in the last
 STEPS = 200
 
 
@@ -116,7 +116,7 @@ def survey_memory() -> None:
     def peak_kb(count: int) -> int:
         options = ["profile", MARKED, "--by", "kernel", "--top", "1", "--"]
         peaks: dict[str, int] = {}
-        with subprocess.Popen([COUNTERBOOK, *options, *steps(count, "eager:6")]) as job:
+        with subprocess.Popen([COUNTERBOOK, *options, *steps(count, "eager:4")]) as job:
             while job.poll() is None:
                 listed = subprocess.getoutput("ps -C counterbook-worker -o pid=,rss=")
                 for pid, size in map(str.split, listed.splitlines()):
@@ -124,21 +124,29 @@ def survey_memory() -> None:
                 time.sleep(0.2)
         return sum(sorted(peaks.values())[-2:])  # the worker and the sampler
 
-    report("survey: memory for ten times the steps", peak_kb(5000) / peak_kb(500), 1.2)
+    report("survey: memory for ten times the steps", peak_kb(4000) / peak_kb(400), 1.2)
 
 
 def survey_values() -> None:
-    results = profiled([MARKED], steps(10, *LOOPS[:2]))[1]
-    names = ["-m", ",".join(SURVEYED.values()), "--ranges", "step 9", MARKED]
+    # The clock falls under sustained load, which moves a share of the peak but not its cycles.
+    cycles = "tensor_cycles={} * sm__cycles_elapsed.avg"
+    sampled = cycles.format(SURVEYED["tensor_busy"].replace("active", "active_realtime"))
+    options = ["--mode", "survey", "-m", "preset:survey", "--expr", sampled, MARKED]
+    results = profiled(options, steps(10, *LOOPS[:2]))[1]
+    names = [f"--expr={label}={name}" for label, name in SURVEYED.items()]
+    names += ["--expr", cycles.format(SURVEYED["tensor_busy"]), "--ranges", "step 9", MARKED]
     counted = profiled(names, steps(10, "eager:40"))[1]["rows"]
     for loop in LOOPS[:2]:
-        rows = [row for row in results["rows"] if row.get("range") == f"{loop} step 9"]
-        both = zip(rows, counted, strict=True)
+        in_step = (row for row in results["rows"] if row.get("range") == f"{loop} step 9")
+        both = zip((row for row in in_step if row["kind"] == "kernel"), counted, strict=True)
         long = [(a["values"], b["values"]) for a, b in both if a["values"]["duration"] >= 500e3]
-        long = [(ours, its) for ours, its in long if ours["sm_active"] is not None]
-        for label, name in SURVEYED.items():
-            error = worst((ours[label], its[name]) for ours, its in long)
-            report(f"survey: {loop}, worst error of {label} in {len(long)} kernels", error, 0.05)
+        for label in counted[0]["values"]:
+            pairs = [(ours[label], its[label]) for ours, its in long]
+            total = sum(ours for ours, _ in pairs), sum(its for _, its in pairs)
+            report(
+                f"survey: {loop}, error of {label} over {len(long)} launches", worst([total]), 0.05
+            )
+            report(f"survey: {loop}, the worst of them", worst(pairs), 0.05)
 
 
 def isolate() -> None:

@@ -5,8 +5,8 @@ using namespace counterbook::testing;
 
 namespace {
 
-// Returns the group's matrix products, by rank.
-Json products_under_torchrun(int ranks, const std::vector<std::string>& options) {
+Json products_under_torchrun(int ranks, const std::vector<std::string>& options,
+                             const char* by = "rank") {
   const DataDir folder;
   std::vector<std::string> command{"python3",
                                    "-m",
@@ -27,13 +27,9 @@ Json products_under_torchrun(int ranks, const std::vector<std::string>& options)
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
   CHECK(outcome.out == (ranks == 1 ? "1 512\n" : "3 512\n3 512\n"));
-  const auto ask = [&](const char* by) {
-    return Json::parse(
-        run_counterbook({"results", ranks > 1 ? "group:1" : "1", "--json", "--by", by},
-                        folder.path())
-            .out);
-  };
-  return ask("rank").at("rows");
+  const char* job = ranks > 1 ? "group:1" : "1";
+  return Json::parse(run_counterbook({"results", job, "--json", "--by", by}, folder.path()).out)
+      .at("rows");
 }
 
 }  // namespace
@@ -50,10 +46,12 @@ TEST_CASE("torchrun: ranks that share a GPU take turns, and read as one job", "[
 }
 
 TEST_CASE("torchrun: a survey times every rank that shares a GPU", "[live]") {
-  const Json ranks = products_under_torchrun(2, {"--kernels", "gemm"});
-  INFO(ranks.dump());
-  REQUIRE(ranks.size() == 2);
-  CHECK(ranks[1]["invocations"] == 2 * ranks[0]["invocations"].get<int>());
+  std::array<int, 2> timed{};
+  for (const Json& row : products_under_torchrun(2, {"--kernels", "gemm"}, "launch")) {
+    if (row["kind"] == "kernel" && row["values"]["duration"] > 0) ++timed.at(row["rank"]);
+  }
+  CHECK(timed[0] >= 6);
+  CHECK(timed[1] == 2 * timed[0]);
 }
 
 TEST_CASE("torchrun: a rank under NCCL is surveyed", "[live]") {
