@@ -10,7 +10,11 @@ profiler::Machine machine_and_tools(Service& service, const Arguments&) {
   profiler::Machine machine = service.machine();
   for (const profiler::Mode& mode : profiler::all_modes()) {
     if (mode.missing_tool == nullptr) continue;
-    if (const auto problem = mode.missing_tool()) machine.problems.push_back(*problem);
+    const auto problem = mode.missing_tool();
+    if (!problem) continue;
+    // Modes share tools.
+    if (std::ranges::count(machine.problems, problem->code, &profiler::Problem::code) == 0)
+      machine.problems.push_back(*problem);
   }
   return machine;
 }

@@ -46,7 +46,7 @@ class Isolator : public LaunchCollector {
 }  // namespace
 
 std::unique_ptr<Collector> survey_collector(JobLink& link) {
-  if (!link.settings.request.get(options::isolate)) return trace_collector(link);
+  if (!link.settings.of_mode.get<wire::TraceSettings>().serialises) return trace_collector(link);
   cuda::use_cupti(link.settings.cupti_path);
   return watch_launches(link, std::make_unique<Traced<Isolator>>(link));
 }
