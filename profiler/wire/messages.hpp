@@ -197,7 +197,8 @@ struct NvtxBegin {
   std::string name;
   std::string domain;
   std::int64_t depth = 0;
-  WIRE_MESSAGE(NvtxBegin, id, name, domain, depth)
+  std::int64_t thread = 0;  // that pushed it; 0 for one that was started
+  WIRE_MESSAGE(NvtxBegin, id, name, domain, depth, thread)
 };
 
 struct NvtxEnd {

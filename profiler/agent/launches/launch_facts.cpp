@@ -56,11 +56,14 @@ std::map<std::string, double> LaunchFacts::of(CUfunction function, const std::st
                                               const KernelCall& call) {
   std::map<std::string, double> facts;
   if (function == nullptr) return facts;
-  std::size_t stack = 0;
+  const auto add_limit = [&](const char* name, CUlimit limit) {
+    std::size_t bytes = 0;
+    if (DRIVER(cuCtxGetLimit)(&bytes, limit) == CUDA_SUCCESS)
+      facts[name] = static_cast<double>(bytes);
+  };
+  add_limit("stack_size", CU_LIMIT_STACK_SIZE);
+  add_limit("persisting_l2_cache_size", CU_LIMIT_PERSISTING_L2_CACHE_SIZE);
   CUfunc_cache cache = CU_FUNC_CACHE_PREFER_NONE;
-  if (DRIVER(cuCtxGetLimit)(&stack, CU_LIMIT_STACK_SIZE) == CUDA_SUCCESS) {
-    facts["stack_size"] = static_cast<double>(stack);
-  }
   DRIVER(cuCtxGetCacheConfig)(&cache);
   for (const void* handle : {call.function, function}) {
     const auto own = cache_configs_.find(handle);

@@ -31,7 +31,7 @@ const wire::NvtxBegin& open(long thread, std::string name, std::string domain) {
   const auto depth = std::ranges::count_if(ranges, [&](const Range& range) {
     return thread != whole_process && range.begin.domain == domain;
   });
-  ranges.push_back({{++last_range_id(), std::move(name), std::move(domain), depth}});
+  ranges.push_back({{++last_range_id(), std::move(name), std::move(domain), depth, thread}});
   return ranges.back().begin;
 }
 

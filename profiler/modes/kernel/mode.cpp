@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "profiler/mode.hpp"
+#include "profiler/modes/kernel/keys.hpp"
 #include "profiler/modes/kernel/passes.hpp"
 
 namespace counterbook::profiler {
@@ -59,7 +60,7 @@ Mode kernel_mode() {
                                       options::for_replay()}),
           .groupings = {results::by_launch({&results::keys::index, &name, &symbol, &pid, &context,
                                             &stream, &grid, &block, &invocation, &correlation},
-                                           {&range}),
+                                           {&range, &range_stack}),
                         results::by_kernel(), results::by_shape(), results::by_range(range),
                         results::by_rank()},
           .needs_names = true,

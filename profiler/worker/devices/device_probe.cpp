@@ -27,7 +27,14 @@ std::map<std::string, double> attributes_of(CUdevice device, int index) {
   const auto known = [&](const char* name) { return values.at(prefix + name); };
   constexpr double schedulers = 4;  // on every SM since Volta
   const double warps = known("max_threads_per_multiprocessor") / known("warp_size");
+  std::size_t memory = 0;
+  DRIVER_CALL(cuDeviceTotalMem, &memory, device);
   values.insert({{prefix + "device_index", index},
+                 {prefix + "total_memory", memory},
+                 {prefix + "limits_num_tpcs", known("multiprocessor_count") / 2},
+                 {prefix + "max_registers_per_thread", 255},
+                 {prefix + "max_ipc_per_scheduler", 1},
+                 {prefix + "max_ipc_per_multiprocessor", schedulers},
                  {prefix + "num_schedulers_per_multiprocessor", schedulers},
                  {prefix + "max_warps_per_multiprocessor", warps},
                  {prefix + "max_warps_per_scheduler", warps / schedulers},

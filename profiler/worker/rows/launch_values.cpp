@@ -45,6 +45,7 @@ Values launch_values(const Device& device, const wire::Kernel& kernel, const wir
       {"device_id", device.index},
       {"sm_count", launch.green_sms > 0 ? launch.green_sms : attribute("multiprocessor_count")}};
   values["uses_green_context"] = launch.green_sms > 0 ? 1 : 0;
+  values["uses_mps"] = attribute("mps_enabled");
   values["tpc_count"] = values["sm_count"] / 2;
   if (launch.green_sms == 0) values["tpc_enabled"] = values["tpc_count"];
   if (kernel.is_graph) return values;
@@ -93,7 +94,7 @@ Values launch_values(const Device& device, const wire::Kernel& kernel, const wir
 
 bool needs_launch_facts(const std::string& input) {
   static const RE2 names(
-      R"(launch__(stack_size|shared_mem_config_size|occupancy_limit_shared_mem|func_cache_config|\w*barrier\w*|cluster_(max|sched)\w+|occupancy_cluster\w+))");
+      R"(launch__(stack_size|persisting_l2_cache_size|shared_mem_config_size|occupancy_limit_shared_mem|func_cache_config|\w*barrier\w*|cluster_(max|sched)\w+|occupancy_cluster\w+))");
   return RE2::FullMatch(input, names);
 }
 
