@@ -98,3 +98,9 @@ GPU_TEST("survey: with isolate, counts equal the range profiler's, in a graph to
   CHECK(kernels == 21);
   check_long_kernels(profile.rows(), instructions);
 }
+
+TEST_CASE("survey: its default metrics can be asked for by their preset's name") {
+  const Gpu gpu = Gpu::recorded();
+  const Json by_name{{"mode", "survey"}, {"metrics", {"preset:survey"}}};
+  CHECK(gpu.succeed("survey", by_name).rows() == gpu.succeed("survey", Json::object()).rows());
+}

@@ -102,6 +102,16 @@ class ColumnMaker {
   std::map<std::string, std::string> earlier_;  // expressions, by label
 };
 
+// A counter may have a twin for sampling, but a formula with other terms would be another value.
+bool is_same_value(const Column& one, const Column& other) {
+  const auto is_one_name = [](const Column& column) {
+    return column.status == "exact" &&
+           std::ranges::count(Expression::parse(column.expression).metrics(), column.expression) >
+               0;
+  };
+  return one.expression == other.expression || (is_one_name(one) && is_one_name(other));
+}
+
 }  // namespace
 
 std::vector<Column> PresetDefinition::columns(const Target& target) const {
@@ -112,7 +122,7 @@ std::vector<Column> PresetDefinition::columns(const Target& target) const {
     const auto wanted = for_kernels.add(value);
     auto column = target.mode.list == range_profiling.list ? wanted : for_mode.add(value);
     if (!wanted) continue;
-    if (!column || column->expression != wanted->expression) return {};
+    if (!column || !is_same_value(*column, *wanted)) return {};
     all.push_back(*std::move(column));
   }
   return all;
