@@ -75,6 +75,12 @@ export function LaunchTimeline({ results: { columns, rows } }: PictureProps) {
   if (!spans[0]) return null;
   const within = { ...spans[0], end: largest(spans.map(({ end }) => end)) };
   const ranges = rangeBlocks(spans);
+  // Each process numbers its own streams.
+  const processOf = ({ row }: Span) =>
+    row.rank == null ? `process ${row.pid ?? ""}` : `rank ${row.rank}`;
+  const hasSeveral = new Set(spans.map(processOf)).size > 1;
+  const streamOf = (span: Span) =>
+    `Stream ${span.row.stream ?? ""}${hasSeveral ? `, ${processOf(span)}` : ""}`;
   const named = (span: Span): Block => {
     const text = span.row.short_name;
     return {
@@ -99,13 +105,8 @@ export function LaunchTimeline({ results: { columns, rows } }: PictureProps) {
         />
       )}
       {ranges.length > 0 && <Lane label="Ranges" blocks={ranges} within={within} />}
-      {[...Map.groupBy(spans, ({ row }) => row.stream)].map(([stream, own]) => (
-        <Lane
-          key={stream}
-          label={`Stream ${stream ?? ""}`}
-          blocks={own.map(named)}
-          within={within}
-        />
+      {[...Map.groupBy(spans, streamOf)].map(([label, own]) => (
+        <Lane key={label} label={label} blocks={own.map(named)} within={within} />
       ))}
       {columns.map(({ name, unit }) => {
         const most = largest(spans.map(({ row }) => valueOf(row, name)));
