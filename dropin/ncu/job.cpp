@@ -238,6 +238,7 @@ Layout layout_for(const Arguments& arguments) {
   Layout layout{.is_raw = arguments.value_of("--page") == "raw",
                 .is_csv = arguments.has("--csv"),
                 .summarises = arguments.value_of("--print-summary") == "per-kernel",
+                .shows_ranges = arguments.has("--nvtx"),
                 .has_decimals = arguments.has("--print-fp"),
                 .name_base = enum_named<NameBase>(arguments.value_of("--print-kernel-base"))
                                  .value_or(NameBase::demangled),

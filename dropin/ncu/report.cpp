@@ -8,6 +8,7 @@
 #include <map>
 
 #include "base/formats/csv.hpp"
+#include "dropin/ncu/range_stack.hpp"
 #include "dropin/ncu/units.hpp"
 #include "results/kernel_names.hpp"
 
@@ -23,6 +24,10 @@ constexpr const char* host = "127.0.0.1";  // what ncu prints for its own machin
 
 void append(Cells& cells, const Cells& more) {
   cells.insert(cells.end(), more.begin(), more.end());
+}
+
+void insert_before_kernel(Cells& cells, const auto& more) {
+  cells.insert(cells.begin() + 4, more.begin(), more.end());
 }
 
 std::string csv_line(Cells cells, std::string_view end = "\n") {
@@ -70,6 +75,8 @@ class Report {
 
   std::vector<std::string> write() && {
     if (is_wide() && layout_.scales) for_each_row([&](const Row& row) { note_largest(row); });
+    if (layout_.shows_ranges && !layout_.summarises)
+      for_each_row([&](const Row& row) { has_ranges_ |= row.keys.has_value(keys::range); });
     for_each_row([&](const Row& row) {
       if (!layout_.is_csv) {
         write_text(row);
@@ -162,6 +169,7 @@ class Report {
     for (std::string& cell : cells) cell.insert(0, looks_like_formula(cell) ? "'" : "");
     if (!layout_.summarises) {
       cells.insert(cells.begin(), std::to_string(id_));
+      if (has_ranges_) insert_before_kernel(cells, RangeStack(row.keys).csv_cells());
       append(cells, {cell_text(row.keys, keys::context), cell_text(row.keys, keys::stream)});
     }
     append(cells, {extents_text(row, keys::block), extents_text(row, keys::grid),
@@ -177,6 +185,7 @@ class Report {
                     "Grid Size",  "Device",       "CC",        "Invocations"}
             : Cells{"ID",     "Process ID", "Process Name", "Host Name", "Kernel Name", "Context",
                     "Stream", "Block Size", "Grid Size",    "Device",    "CC"};
+    if (has_ranges_) insert_before_kernel(names, RangeStack::csv_headings);
     if (!is_wide()) {
       if (!layout_.is_raw) names.emplace_back("Section Name");
       append(names, value_headings());
@@ -230,6 +239,7 @@ class Report {
                                                       text(keys::context), text(keys::stream)),
                      results_.heading.conditions.device, capability_,
                      layout_.summarises ? ", Invocations " + text(keys::invocations) : ""));
+    if (has_ranges_) out_(RangeStack(row.keys).text());
     for (const Section& section : sections_) {
       std::vector<Cells> lines{value_headings()};
       for (const Section::Item& item : section.items)
@@ -273,6 +283,7 @@ class Report {
   std::map<std::string, UniqueNames> notes_;
   std::string last_pid_;
   std::int64_t id_ = 0;
+  bool has_ranges_ = false;  // to show
 };
 
 }  // namespace

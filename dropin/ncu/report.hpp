@@ -34,6 +34,7 @@ struct Layout {
   bool is_raw = false;
   bool is_csv = false;
   bool summarises = false;
+  bool shows_ranges = false;
   bool scales = true;
   bool has_decimals = false;      // on whole numbers too
   bool has_rule_columns = false;  // which stay empty

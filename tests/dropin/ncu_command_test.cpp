@@ -7,8 +7,10 @@
 
 #include "base/formats/csv.hpp"
 #include "dropin/ncu/job.hpp"
+#include "dropin/ncu/range_stack.hpp"
 #include "dropin/ncu/units.hpp"
 #include "profiler/kernel_names.hpp"
+#include "profiler/modes/kernel/keys.hpp"
 #include "profiler/workspace.hpp"
 #include "tests/cli/recorded_command.hpp"
 #include "tests/support/stored_job.hpp"
@@ -194,4 +196,26 @@ TEST_CASE_METHOD(StoredJobs,
     return text;
   };
   CHECK(tables_in(ours) == tables_in(of_ncu(same)));
+}
+
+TEST_CASE("The ranges around a launch are laid out as ncu's --nvtx lays them out") {
+  const ncu::RangeStack stack(results::Keys().set(
+      results::keys::range_stack, "0\t\tepoch\n11\t\tstep\n11\tlibrary\tcall\n11\t\ta: b\n"));
+  const std::string rest = R"(:none:none:none:none:none:none" )";
+  CHECK(stack.csv_cells() == Words{"11  \"<default domain>:step" + rest +
+                                       " \"<default domain>:a: b" + rest + " \"library:call" + rest,
+                                   " \"0:<default domain>:epoch" + rest});
+  CHECK(stack.text() == R"(
+    NVTX Start/End Ranges:
+      <default domain>
+        <0,epoch>
+
+    NVTX Push/Pop Stack for Thread 11:
+      <default domain>
+        <0,step>
+        <1,a: b>
+      library
+        <0,call>
+)");
+  CHECK(ncu::RangeStack({}).csv_cells() == Words{"", ""});
 }

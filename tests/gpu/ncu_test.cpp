@@ -3,6 +3,7 @@
 
 #include <sstream>
 
+#include "base/formats/csv.hpp"
 #include "tests/support/gpu.hpp"
 
 using namespace counterbook;
@@ -20,7 +21,7 @@ Table table_in(const Outcome& outcome) {
   std::istringstream lines(outcome.out);
   for (std::string line; std::getline(lines, line);) {
     if (line.ends_with(',')) line.pop_back();
-    if (line.starts_with('"')) table.push_back(Json::parse('[' + line + ']'));
+    if (line.starts_with('"')) table.push_back(csv_cells(line, ','));
   }
   return table;
 }
@@ -61,6 +62,19 @@ TEST_CASE("ncu: the long table equals ncu's, for the default set and for names",
   check_long_tables({}, {program("launch_kinds"), "settings"});
   check_long_tables({"-c", "2", "--metrics", "smsp__inst_executed,group:memory__dram_table"},
                     {program("annotated")});
+}
+
+TEST_CASE("ncu: --nvtx lists the ranges that ncu lists", "[live]") {
+  auto [ours, theirs] =
+      both({"--nvtx", "--metrics", "launch__grid_size"}, {program("range_kinds")});
+  for (Table* table : {&ours, &theirs}) {
+    for (Words& row : std::span(*table).subspan(1)) {
+      row[1].clear();
+      for (std::string& cell : std::span(row).subspan(4, 2))
+        RE2::GlobalReplace(&cell, R"re(^\d+|"\d+:|(none:none|ASCII:call)")re", "");
+    }
+  }
+  CHECK(ours == theirs);
 }
 
 TEST_CASE("ncu: the wide table has ncu's columns, but for those of its own records", "[live]") {

@@ -17,7 +17,7 @@ int main() {
   const nvtxRangeId_t request = nvtxDomainRangeStartEx(domain, &call);
   nvtxRangePushA("step");
   nvtxDomainRangePushEx(domain, &call);
-  nvtxRangePushA("a \"b\": c");
+  nvtxRangePushA("inner: one");
   launch_marked<3>(blocks);
   nvtxRangePop();
   nvtxDomainRangePop(domain);

@@ -478,6 +478,7 @@ export interface components {
             invocation?: number;
             correlation?: number;
             range?: string;
+            range_stack?: string;
             invocations?: number;
             dynamic_shared?: number;
             rank?: number;
