@@ -104,6 +104,15 @@ TEST_CASE_METHOD(Sampled, "A kernel's idle start in a shared sample is not fille
   check(1, 620 * 5, Caution::own_samples);
 }
 
+TEST_CASE_METHOD(Sampled, "A kernel keeps the burst with which it begins") {
+  kernels = {{0, 350, 100}, {350, 360, 400}, {360, 1000, 5}};
+  sample(0, 1200);
+  kernels = {{0, 350, 0}, {350, 1000, 0}};
+  finish();
+  check(0, 350 * 100, Caution::own_samples);
+  check(1, 10 * 400 + 640 * 5, Caution::own_samples);
+}
+
 TEST_CASE_METHOD(Sampled, "Kernels in one sample share it by time, and say so") {
   kernels = {{110, 120, 1}, {130, 160, 5}};
   sample(0, 300);

@@ -114,7 +114,8 @@ double SampleJoin::amount_in(const Sample& sample, std::size_t input) const {
 }
 
 // Work that has the sample before or after to itself is expected to keep that pace. What is left
-// goes to the others, by time. The shares of a sample add up to one.
+// goes to the others by time, or with none to the one that begins here, since kernels often begin
+// with a burst. The shares of a sample add up to one.
 double SampleJoin::share_of(const Span& work, const Place& sample, std::size_t input) const {
   if (sample->occupants == 1 || sample->busy_ns == 0) return 1.0 / sample->occupants;
   const double own_ns = overlap_ns(work, *sample);
@@ -135,9 +136,13 @@ double SampleJoin::share_of(const Span& work, const Place& sample, std::size_t i
   if (sample != samples_.begin()) expect_from(sample[-1]);
   if (sample + 1 != samples_.end()) expect_from(sample[1]);
 
-  const double left = others_ns > 0 ? std::max(0.0, amount_in(*sample, input) - expected) : 0;
+  const bool has_starter =
+      known && known->start_ns > sample->start_ns && overlap_ns(*known, *sample) > 0;
+  const double left =
+      others_ns > 0 || has_starter ? std::max(0.0, amount_in(*sample, input) - expected) : 0;
   if (!(expected + left > 0)) return own_ns / sample->busy_ns;
-  return own.value_or(left > 0 ? left * own_ns / others_ns : 0) / (expected + left);
+  const double of_left = others_ns > 0 ? (own ? 0 : own_ns / others_ns) : (known == work ? 1 : 0);
+  return (own.value_or(0) + of_left * left) / (expected + left);
 }
 
 SampleJoin::Part SampleJoin::part_of(const wire::Activity& activity) {
