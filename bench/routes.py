@@ -36,6 +36,7 @@ RATES = [
 ]
 SURVEYED = {
     "dram_read": "dram__bytes_read.sum",
+    "dram_write": "dram__bytes_write.sum",
     "sm_active": "sm__cycles_active.avg.pct_of_peak_sustained_elapsed",
     "tensor_busy": "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_elapsed",
     "occupancy": "sm__warps_active.avg.pct_of_peak_sustained_active",
@@ -132,13 +133,13 @@ def survey_values() -> None:
     cycles = "tensor_cycles={} * sm__cycles_elapsed.avg"
     sampled = cycles.format(SURVEYED["tensor_busy"].replace("active", "active_realtime"))
     options = ["--mode", "survey", "-m", "preset:survey", "--expr", sampled, MARKED]
-    results = profiled(options, steps(10, *LOOPS[:2]))[1]
+    results = profiled(options, steps(20, *LOOPS[:2]))[1]
     names = [f"--expr={label}={name}" for label, name in SURVEYED.items()]
     names += ["--expr", cycles.format(SURVEYED["tensor_busy"]), "--ranges", "step 9", MARKED]
     counted = profiled(names, steps(10, "eager:40"))[1]["rows"]
     for loop in LOOPS[:2]:
-        in_step = (row for row in results["rows"] if row.get("range") == f"{loop} step 9")
-        both = zip((row for row in in_step if row["kind"] == "kernel"), counted, strict=True)
+        in_loop = (row for row in results["rows"] if row.get("range", "").startswith(loop))
+        both = zip((row for row in in_loop if row["kind"] == "kernel"), counted * 20, strict=True)
         long = [(a["values"], b["values"]) for a, b in both if a["values"]["duration"] >= 500e3]
         for label in counted[0]["values"]:
             pairs = [(ours[label], its[label]) for ours, its in long]
