@@ -59,6 +59,24 @@ TEST_CASE_METHOD(Ncu, "counterbook ncu prints the long CSV, with caches flushed"
   CHECK(Json::parse((*this)({"results", "1", "--json"}).out)["conditions"]["flush_cache"] == true);
 }
 
+TEST_CASE_METHOD(Ncu, "--nvtx adds the columns that ncu has for the same program") {
+  const Words flags{"--nvtx", "--csv", "--quiet", "--metrics", "launch__grid_size"};
+  const Words lines = lines_with(ncu(flags, playing("range_kinds")).out, "");
+  REQUIRE(lines.size() == 5);
+  const auto ranges_in = [&](std::size_t line) {
+    const Words cells = csv_cells(lines[line], ',');
+    return Words{cells.at(4), cells.at(5)};
+  };
+  const std::string rest = R"(:none:none:none:none:none:none")";
+  CHECK(ranges_in(0)[0].starts_with("thread Domain:Push/Pop_Range:"));
+  CHECK(ranges_in(1) == Words{"", ""});
+  CHECK(ranges_in(2) == Words{"", "\"0:<default domain>:epoch" + rest});
+  CHECK(ranges_in(4) == Words{"802  \"<default domain>:step" + rest, ""});
+  CHECK(lines_with(ncu({"--csv", "--metrics", "launch__grid_size"}, playing("range_kinds")).out,
+                   "Domain")
+            .empty());
+}
+
 TEST_CASE_METHOD(Ncu, "The raw page names the GPU and counts the passes") {
   const std::string page = ncu({"--metrics", "branch_efficiency", "--page", "raw"}).out;
   CHECK(

@@ -161,3 +161,9 @@ TEST_CASE("100000 launches leave the memory of the agent and the server flat", "
   CHECK(agent["late_kib"].get<long>() - agent["early_kib"].get<long>() < 16 * 1024);
   CHECK(peak_kib(many) - peak_kib(few) < 16 * 1024);
 }
+
+TEST_CASE("the kernels with which the driver fills and copies are not taken for the program's",
+          "[live]") {
+  CHECK(marks_of(Gpu::live().succeed("", counting_blocks({program("fills")})).rows()) ==
+        Numbers{1, 2});
+}
