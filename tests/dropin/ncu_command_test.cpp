@@ -59,7 +59,7 @@ TEST_CASE_METHOD(Ncu, "counterbook ncu prints the long CSV, with caches flushed"
   CHECK(Json::parse((*this)({"results", "1", "--json"}).out)["conditions"]["flush_cache"] == true);
 }
 
-TEST_CASE_METHOD(Ncu, "--nvtx adds the columns that ncu has for the same program") {
+TEST_CASE_METHOD(Ncu, "The flag --nvtx adds the columns that ncu has for the same program") {
   const Words flags{"--nvtx", "--csv", "--quiet", "--metrics", "launch__grid_size"};
   const Words lines = lines_with(ncu(flags, playing("range_kinds")).out, "");
   REQUIRE(lines.size() == 5);

@@ -164,6 +164,6 @@ TEST_CASE("100000 launches leave the memory of the agent and the server flat", "
 
 TEST_CASE("the kernels with which the driver fills and copies are not taken for the program's",
           "[live]") {
-  CHECK(marks_of(Gpu::live().succeed("", counting_blocks({program("fills")})).rows()) ==
-        Numbers{1, 2});
+  const Json rows = Gpu::live().succeed("", counting_blocks({program("fills")})).rows();
+  CHECK(marks_of(rows) == Numbers{1, 2});
 }
