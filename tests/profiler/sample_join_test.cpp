@@ -113,6 +113,15 @@ TEST_CASE_METHOD(Sampled, "A kernel keeps the burst with which it begins") {
   check(1, 10 * 400 + 640 * 5, Caution::own_samples);
 }
 
+TEST_CASE_METHOD(Sampled, "A slow copy of a few bytes takes nothing from the kernel after it") {
+  kernels = {{260, 290, 7}, {110, 114, 1}};
+  sample(0, 500);
+  kernels.pop_back();  // those four bytes are the copy's
+  join.add_work({{.start_ns = ns(110), .end_ns = ns(250), .correlation = 9, .bytes = 4}});
+  finish();
+  check(0, 30 * 7, Caution::shared_samples);
+}
+
 TEST_CASE_METHOD(Sampled, "Kernels in one sample share it by time, and say so") {
   kernels = {{110, 120, 1}, {130, 160, 5}};
   sample(0, 300);

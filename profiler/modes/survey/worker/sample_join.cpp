@@ -62,7 +62,8 @@ SampleJoin::Samples SampleJoin::samples_of(const wire::Activity& activity) {
 void SampleJoin::enter(const wire::Activity& activity) {
   for (Sample& sample : samples_of(activity)) {
     ++sample.occupants;
-    sample.busy_ns += is_negligible(activity) ? 0 : overlap_ns(activity, sample);
+    if (is_negligible(activity)) continue;
+    sample.busy_ns += overlap_ns(activity, sample);
     sample.last_occupant = {activity.start_ns, activity.end_ns};
   }
 }
