@@ -74,9 +74,7 @@ class Report {
   }
 
   std::vector<std::string> write() && {
-    if (is_wide() && layout_.scales) for_each_row([&](const Row& row) { note_largest(row); });
-    if (layout_.shows_ranges && !layout_.summarises)
-      for_each_row([&](const Row& row) { has_ranges_ |= row.keys.has_value(keys::range); });
+    look_ahead();
     for_each_row([&](const Row& row) {
       if (!layout_.is_csv) {
         write_text(row);
@@ -99,6 +97,17 @@ class Report {
   void for_each_row(const auto& visit) const {
     results::Reader reader = results_.read(layout_.summarises ? "shape" : "launch");
     while (const auto row = reader.next_row()) visit(*row);
+  }
+
+  // The heading comes first, and depends on all the rows.
+  void look_ahead() {
+    const bool shares_units = is_wide() && layout_.scales;
+    const bool shows_ranges = layout_.shows_ranges && !layout_.summarises;
+    if (!shares_units && !shows_ranges) return;
+    for_each_row([&](const Row& row) {
+      if (shares_units) note_largest(row);
+      if (shows_ranges && row.keys.has_value(keys::range)) has_ranges_ = true;
+    });
   }
 
   void note_largest(const Row& row) {

@@ -71,7 +71,7 @@ void run_sampled(ProgramRun& run) {
     Program program = run.start({});
     run.note_start(program);
     // A sampler that fails leaves the program to its own end, if it is to have one.
-    const bool has_duration = run.settings().of_mode.get<wire::SampleSettings>().duration_ns > 0;
+    const bool has_duration = job.request.get(options::duration_s).has_value();
     const auto must_end = [&] { return run.must_stop() || (has_ended() && has_duration); };
     run.serve_until([&] { return must_end() || program.exit(); });
     const bool has_run_out = !program.exit() && !run.must_stop();
