@@ -3,7 +3,6 @@
 
 #include <sstream>
 
-#include "base/formats/csv.hpp"
 #include "tests/support/gpu.hpp"
 
 using namespace counterbook;
@@ -14,14 +13,22 @@ namespace {
 using Words = std::vector<std::string>;
 using Table = std::vector<Words>;
 
+// As they were printed. The product's own reader trims them, which would hide a difference.
+Words cells_in(re2::StringPiece line) {
+  static const RE2 quoted(R"re("((?:[^"]|"")*)"(?:,|$))re");
+  Words cells;
+  for (std::string cell; RE2::Consume(&line, quoted, &cell);) cells.push_back(cell);
+  REQUIRE(line.empty());
+  return cells;
+}
+
 Table table_in(const Outcome& outcome) {
   INFO(outcome.out << outcome.err);
   REQUIRE(outcome.status == 0);
   Table table;
   std::istringstream lines(outcome.out);
   for (std::string line; std::getline(lines, line);) {
-    if (line.ends_with(',')) line.pop_back();
-    if (line.starts_with('"')) table.push_back(csv_cells(line, ','));
+    if (line.starts_with('"')) table.push_back(cells_in(line));
   }
   return table;
 }
