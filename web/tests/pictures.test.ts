@@ -97,7 +97,7 @@ jobTest("work that grows with the SM's id is a ramp on the map", async (page, se
   const map = card(page, "SMs");
   await shows(fact(map, "SMs at work"), "132 of 132");
   // The last of 1 to 132 is 1.985 times their mean.
-  await shows(fact(map, "Most over mean"), /^1\.9[789]×/);
+  await shows(fact(map, "Most cycles over the mean"), /^1\.9[789]×/);
   const shades = await map.locator("li").evaluateAll((sms) => sms.map((sm) => sm.classList.value));
   assert.deepEqual(shades, shades.toSorted());
   assert.deepEqual([shades[0], shades.at(-1)], ["heat-1", "heat-8"]);
@@ -164,6 +164,21 @@ jobTest("a range that comes again is not drawn over the launches between", async
   );
   await open(page, `/ui/jobs/${id}?chip=GH100&by=launch`);
   assert.equal(await card(page, "Timeline").getByTitle("step").count(), 2);
+});
+
+jobTest("two processes' streams of one number are two lanes", async (page, server) => {
+  const id = await play(server, "survey");
+  const results = await server.ask<Results>(`/profile/${id}/results?by=launch&limit=2`);
+  const rows = results.rows.map((row, index) => ({ ...row, stream: 7, pid: 100 + index }));
+  await page.route(/results\?/, (route) =>
+    route.fulfill({ json: { ...results, rows, next: null } }),
+  );
+  await open(page, `/ui/jobs/${id}?chip=GH100&by=launch`);
+  const lanes = card(page, "Timeline").getByRole("heading", { name: /^Stream/ });
+  assert.deepEqual(await lanes.allTextContents(), [
+    "Stream 7, process 100",
+    "Stream 7, process 101",
+  ]);
 });
 
 jobTest("stalls stand beside their source lines, and by kernel as bars", async (page, server) => {

@@ -27,9 +27,9 @@ export function SmMap({ results }: { results: Results }) {
   const bySm = new Map(sms.map((row) => [row.smid, row]));
   // Idle SMs have no rows. Imbalance is over the mean of all SMs, so its sum counts those too.
   // It is 0 while the kernel has not ended.
-  const smCount = Math.round(total(sms.map((row) => valueOf(row, "imbalance"))));
+  const imbalances = sms.map((row) => valueOf(row, "imbalance"));
+  const smCount = Math.round(total(imbalances));
   const squares = Math.max(largest(rows.map(({ smid = 0 }) => smid)) + 1, smCount);
-  const mean = total(busy) / smCount;
 
   return (
     <Card title="SMs" hint="Each square is an SM, by the %smid that the kernel itself reads.">
@@ -70,8 +70,7 @@ export function SmMap({ results }: { results: Results }) {
               "SMs at work": smCount > 0 ? `${busy.length} of ${smCount}` : busy.length,
               "Least of those": quantity(Math.min(...busy)),
               Most: quantity(most),
-              "Mean of all": smCount > 0 && quantity(mean),
-              "Most over mean": smCount > 0 && `${(most / mean).toFixed(2)}×`,
+              "Most cycles over the mean": smCount > 0 && `${largest(imbalances).toFixed(2)}×`,
             }}
           />
         ) : (
