@@ -72,11 +72,11 @@ void report_results(std::FILE* to, api::Service& service, const Job& job,
       style == Style::table ? results.grouping(chosen).table : results::TableLayout();
   const results::Selection selection{.sort = view.text("sort").value_or(std::string(layout.sort)),
                                      .top = view.integer("top")};
-  std::vector<translator::Column> columns = results.heading.columns;
+  const results::Heading heading = results.heading_by(chosen);
+  std::vector<translator::Column> columns = heading.columns;
   const bool hides_columns = layout.most_columns > 0 && columns.size() > layout.most_columns;
   if (hides_columns) {
-    columns = {selection.sort.empty() ? columns.front()
-                                      : column_named(results.heading, selection.sort)};
+    columns = {selection.sort.empty() ? columns.front() : column_named(heading, selection.sort)};
   }
   results::Reader reader = results.with_columns(columns).read(chosen, selection);
   if (style == Style::json) {

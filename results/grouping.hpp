@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "results/keys.hpp"
+#include "translator/column.hpp"
 
 namespace counterbook::results {
 
@@ -36,6 +37,8 @@ struct Grouping {
   bool is_stored = false;                // as summaries: see store/stored_summary.hpp
   KeyList more_keys;                     // in JSON and not in CSV, whose columns keep their places
   void (*gather)(Keys& keys) = nullptr;  // of a summary: makes rows alike that are to be one
+  // Where its rows have other values than the job's columns: those, from the job's inputs.
+  std::vector<translator::Column> (*own_columns)(const std::vector<std::string>& inputs) = nullptr;
 };
 
 // The first for an empty name. Throws an Error where there is no such.

@@ -22,16 +22,22 @@ struct JobResults {
     return grouping_named(groupings, by, heading.mode);
   }
 
-  Reader read(std::string_view by, const Selection& selection = {}) const {
+  Heading heading_by(std::string_view by) const {
     Heading its = heading;
     its.by = grouping(by);
-    return {std::move(its), source, selection};
+    if (its.by.own_columns != nullptr) its.columns = its.by.own_columns(source.inputs);
+    return its;
+  }
+
+  Reader read(std::string_view by, const Selection& selection = {}) const {
+    return {heading_by(by), source, selection};
   }
 
   // The same rows under other formulas over the job's inputs.
   JobResults with_columns(std::vector<translator::Column> columns) const {
     JobResults other = *this;
     other.heading.columns = std::move(columns);
+    for (Grouping& by : other.groupings) by.own_columns = nullptr;
     return other;
   }
 };

@@ -32,13 +32,19 @@ void check_twins(const std::string& rule, const Json& planted, const Json& mende
 }  // namespace
 
 GPU_TEST("explain: a planted cause comes first, and mending it gains what was said") {
-  const Json kernels =
-      findings_in(gpu.succeed("causes", {{"command", {program("causes")}}, {"mode", "explain"}}))
-          .at("kernels");
+  const Profile profile =
+      gpu.succeed("causes", {{"command", {program("causes")}}, {"mode", "explain"}});
+  const Json kernels = findings_in(profile).at("kernels");
   for (const std::string rule :
        {"uncoalesced_access", "bank_conflicts", "local_memory", "divergence", "fp64_use",
         "atomic_contention", "barrier_wait", "small_grid", "tail_effect", "low_occupancy"}) {
     check_twins(rule, row_named(kernels, rule + "<0>"), row_named(kernels, rule + "<1>"));
+  }
+  // Each grouping has the values that it measured, and no others.
+  CHECK(row_named(profile.rows("by=line&sort=barrier"), "barrier_wait<0>")["values"]["barrier"] >
+        0);
+  for (const std::string by : {"line", "time", "launch"}) {
+    for (const Json& row : profile.rows("by=" + by)) CHECK(row["reasons"].empty());
   }
 }
 

@@ -1,6 +1,7 @@
 #include "profiler/mode.hpp"
 #include "profiler/modes/explain/options.hpp"
 #include "profiler/modes/kernel/passes.hpp"
+#include "profiler/modes/kernel/witnesses.hpp"
 #include "profiler/modes/stalls/reasons.hpp"
 #include "translator/translator.hpp"
 
@@ -33,18 +34,26 @@ void add_collections(JobPlan& plan, const JobRequest& request, catalog::Catalog&
   plan.inputs.insert(plan.inputs.end(), reasons.begin(), reasons.end());
 }
 
+std::vector<translator::Column> only_duration(const std::vector<std::string>& /*inputs*/) {
+  return {{"duration", "duration", "exact", "nanosecond", std::string(witness::duration)}};
+}
+
 std::vector<results::Grouping> groupings() {
   using namespace results::keys;
   results::Grouping traced = trace_mode().grouping();
   traced.series = results::traced_series;
+  traced.own_columns = only_duration;
+  results::Grouping lines = stalls_mode().grouping("line");
+  lines.own_columns = sample_columns;
   return {results::by_kernel(),
           results::by_shape(),
           results::by_range(range),
           {.name = "time",
            .series = results::time_series,
-           .keys = {&name, &symbol, &invocations, &grid, &block, &dynamic_shared, &range}},
+           .keys = {&name, &symbol, &invocations, &grid, &block, &dynamic_shared, &range},
+           .own_columns = only_duration},
           traced,
-          stalls_mode().grouping("line")};
+          lines};
 }
 
 }  // namespace

@@ -14,10 +14,7 @@ namespace {
 
 void add_default_columns(JobPlan& plan, translator::Translator& translator) {
   if (!plan.columns.empty()) return;
-  for (const std::string& name : sampled_reasons(plan.device.chip, translator.catalog())) {
-    const std::string label(name == sample_count ? "samples" : reason_in(name));
-    plan.columns.push_back({label, name, "exact", "warp", name});
-  }
+  plan.columns = sample_columns(sampled_reasons(plan.device.chip, translator.catalog()));
 }
 
 void add_collection(JobPlan& plan, const JobRequest&, catalog::Catalog&) {
@@ -50,6 +47,15 @@ std::vector<std::string> sampled_reasons(const std::string& chip, catalog::Catal
     }
   }
   return names;
+}
+
+std::vector<translator::Column> sample_columns(const std::vector<std::string>& names) {
+  std::vector<translator::Column> columns;
+  for (const std::string& name : names) {
+    const std::string label(name == sample_count ? "samples" : reason_in(name));
+    if (!label.empty()) columns.push_back({label, name, "exact", "warp", name});
+  }
+  return columns;
 }
 
 Mode stalls_mode() {

@@ -57,8 +57,7 @@ void ShapeTimes::store(JobContext& job) const {
   std::int64_t position = 0;
   for (const Shape* shape : by_time()) {
     StoredRow row{.name = job.rows.name_id(shape->name),
-                  .inputs = std::vector(inputs.size(), not_collected),
-                  .reason = "the rows by shape have it, for those that take most time"};
+                  .inputs = std::vector(inputs.size(), not_collected)};
     row.inputs.at(std::ranges::find(inputs, witness::duration) - inputs.begin()) = shape->time_ns;
     row.keys.set(keys::name, {}).set(keys::symbol, {}).set(keys::invocations, shape->launches);
     row.keys.set(keys::grid, shape->grid).set(keys::block, shape->block);

@@ -56,9 +56,7 @@ void TimingRun::store_lines(const std::vector<const ShapeTimes::Shape*>& of) {
     return std::ranges::any_of(of, [&](const auto* shape) { return shape->name.symbol == symbol; });
   });
   const auto disassemblies = cubins_.disassemble(kernels);
-  SourceStyle style = stalls_.style();
-  style.why_missing = "a line has only the samples of its warps";
-  SourceRows rows(job_, std::move(style), disassemblies);
+  SourceRows rows(job_, stalls_.style(), disassemblies);
   for (const KernelCounts& kernel : kernels) {
     const auto is_known = [&](const auto& its) { return disassemblies.contains(its.first.cubin); };
     if (std::ranges::all_of(kernel.functions, is_known)) rows.store_lines(kernel);

@@ -13,17 +13,16 @@ import type { PictureProps } from "./Pictures.tsx";
 
 interface ListingProps {
   rows: Row[];
-  /** None where the lines have no values, only their stalls. */
-  column?: string;
+  column: string;
   findings: Finding[];
 }
 
 function Listing({ rows, column, findings }: ListingProps) {
-  const cost = (row: Row) => (column ? valueOf(row, column) : 0);
+  const cost = (row: Row) => valueOf(row, column);
   const most = largest(rows.map(cost)) || 1;
   const reasons = reasonsIn(rows.filter((row) => cost(row) === null));
   const hasStalls = rows.some(({ stall }) => stall);
-  const cellsInRow = 2 + Number(Boolean(column)) + Number(hasStalls);
+  const cellsInRow = 3 + Number(hasStalls);
   const files = Map.groupBy(
     rows.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)),
     ({ file }) => file,
@@ -41,11 +40,7 @@ function Listing({ rows, column, findings }: ListingProps) {
             <caption>{file ?? "Instructions with no line"}</caption>
             <thead>
               <tr>
-                {column && (
-                  <th scope="col" class="number">
-                    Value
-                  </th>
-                )}
+<th scope="col" class="number">Value</th>
                 <th scope="col" class="number">
                   Line
                 </th>
@@ -62,11 +57,7 @@ function Listing({ rows, column, findings }: ListingProps) {
                     </tr>
                   )}
                   <tr style={{ "--cost": (cost(row) ?? 0) / most }}>
-                    {column && (
-                      <td class="number">
-                        <Value row={row} column={column} footnotes={reasons} />
-                      </td>
-                    )}
+<td class="number"><Value row={row} column={column} footnotes={reasons} /></td>
                     <th scope="row" class="number">
                       {row.line ?? "none"}
                     </th>
@@ -113,20 +104,17 @@ function Opcodes({ rows, column }: { rows: Row[]; column: string }) {
 /** One kernel's cost, by line or by opcode. */
 export function SourcePictures({ results, findings }: PictureProps) {
   const { query } = useQuery();
-  const { rows, by } = results;
-  const columns = results.columns.filter(({ name }) =>
-    rows.some((row) => valueOf(row, name) !== null),
-  );
+  const { columns, rows, by } = results;
   const kernels = namesIn(rows);
   const kernel = kernels.find((name) => name === query.kernel) ?? kernels[0] ?? "";
   const column = chosenColumn(columns, query.column);
   const own = rows.filter(({ name }) => name === kernel);
+  if (!column) return null;
   return (
     <Card
       title={by === "line" ? "Source" : "Opcodes"}
       hint={
         by === "line" &&
-        column &&
         "The lines that have instructions. The stronger the shade, the larger the value."
       }
     >
@@ -140,11 +128,11 @@ export function SourcePictures({ results, findings }: PictureProps) {
       {by === "line" ? (
         <Listing
           rows={own}
-          column={column?.name}
+          column={column.name}
           findings={findings?.kernels.find(({ name }) => name === kernel)?.findings ?? []}
         />
       ) : (
-        column && <Opcodes rows={own} column={column.name} />
+        <Opcodes rows={own} column={column.name} />
       )}
     </Card>
   );
