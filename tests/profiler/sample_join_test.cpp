@@ -28,7 +28,8 @@ struct Sampled {
       sampled_inputs({"dram__bytes.sum", "dram__bytes.sum.per_second", "dram__cycles_elapsed.avg"}),
       [this](const TracedActivity& traced, const SampleJoin::Part& part) {
         parts[traced.activity.correlation] = part;
-      }};
+      },
+      interval_us * 1000};
 
   static std::int64_t ns(std::int64_t us) { return (origin_us + us) * 1000; }
 
@@ -111,6 +112,61 @@ TEST_CASE_METHOD(Sampled, "A kernel keeps the burst with which it begins") {
   finish();
   check(0, 350 * 100, Caution::own_samples);
   check(1, 10 * 400 + 640 * 5, Caution::own_samples);
+}
+
+// Each repeat is a long kernel that ends with a burst, and then a short one. Their period is no
+// multiple of the interval.
+struct Repeated : Sampled {
+  static constexpr std::int64_t repeats = 100;
+  static constexpr std::int64_t period_us = 1073;
+
+  void run(const std::function<double(std::int64_t)>& scale_of) {
+    for (std::int64_t i = 0; i < repeats; ++i) {
+      const std::int64_t at = i * period_us;
+      kernels.push_back({at, at + 980, scale_of(i)});
+      kernels.push_back({at + 980, at + 1000, 20 * scale_of(i)});
+      kernels.push_back({at + 1000, at + period_us, 4});
+    }
+    sample(0, repeats * period_us + 200);
+    kernels.clear();
+    for (std::int64_t at = 0; at < repeats * period_us; at += period_us) {
+      kernels.push_back({at, at + 1000, 0});
+      kernels.push_back({at + 1000, at + period_us, 0});
+    }
+    finish();
+  }
+};
+
+TEST_CASE_METHOD(Repeated, "Repeats show whose burst it is, where one launch cannot") {
+  run([](std::int64_t) { return 1; });
+  for (std::int64_t i = 0; i < repeats; ++i) {
+    CHECK(parts.at(2 * i).values.at(0) == Approx(980 + 20 * 20).epsilon(0.05));
+  }
+}
+
+TEST_CASE_METHOD(Repeated, "A launch that does less than its repeats gets nothing of theirs") {
+  run([](std::int64_t i) { return i % 3 == 0 ? 0 : 1; });
+  for (std::int64_t i = 0; i < repeats; i += 3) CHECK(parts.at(2 * i).values.at(0) == 0);
+}
+
+TEST_CASE_METHOD(Sampled, "Work that is settled as it comes gets all that was sampled") {
+  for (std::int64_t at = 0; at < 50'000; at += 173) {
+    kernels.push_back({at, at + 173, static_cast<double>(at % 7)});
+  }
+  double all = 0;
+  for (std::int64_t place = 0; const Kernel& kernel : kernels) {
+    trace(place++);
+    all += 173 * kernel.bytes_per_us;
+  }
+  for (std::int64_t at = 0; at < 51'000; at += 1000) {
+    sample(at, at + 1000);
+    join.settle(ns(at));
+  }
+  CHECK(parts.size() > kernels.size() - 10);
+  join.finish();
+  double shared_out = 0;
+  for (const auto& [place, part] : parts) shared_out += part.values.at(0);
+  CHECK(shared_out == Approx(all));
 }
 
 TEST_CASE_METHOD(Sampled, "A slow copy of a few bytes takes nothing from the kernel after it") {

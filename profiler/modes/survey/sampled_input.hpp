@@ -17,6 +17,8 @@ struct SampledInput {
 
   Kind kind = Kind::count;
   std::size_t weight = 0;
+
+  bool is_of_work() const { return kind != Kind::clock && kind != Kind::setting; }
 };
 
 // One for each. Throws an Error for a metric that cannot be had from its samples.

@@ -1,8 +1,12 @@
 #include "profiler/modes/survey/worker/sample_join.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "profiler/modes/survey/options.hpp"
+#include "profiler/modes/survey/worker/sample_shares.hpp"
 
 namespace counterbook::profiler {
 
@@ -17,20 +21,22 @@ constexpr double least_share = 0.25;
 constexpr std::size_t most_samples = 400'000;
 constexpr std::size_t most_work = 300'000;
 
+constexpr std::int64_t never_ns = INT64_MAX / 2;
+
 // cuBLAS clears a word before a product. That takes a microsecond, and explains no count.
 bool is_negligible(const wire::Activity& work) { return work.bytes > 0 && work.bytes <= 1024; }
 
-double overlap_ns(const auto& work, const auto& sample) {
-  return static_cast<double>(std::max<std::int64_t>(
-      0, std::min(work.end_ns, sample.end_ns) - std::max(work.start_ns, sample.start_ns)));
+// A library's kernel has one grid for problems of any size, so the duration counts too.
+std::size_t kind_of(const wire::Activity& work) {
+  const double scale = std::round(std::log2(work.end_ns - work.start_ns + 1));
+  return std::hash<std::string>()(
+      fmt::format("{} {} {} {} {}", work.name, work.grid, work.block, work.bytes, scale));
 }
-
-double length_ns(const auto& span) { return static_cast<double>(span.end_ns - span.start_ns); }
 
 }  // namespace
 
-SampleJoin::SampleJoin(std::vector<SampledInput> inputs, Done done)
-    : inputs_(std::move(inputs)), done_(std::move(done)) {}
+SampleJoin::SampleJoin(std::vector<SampledInput> inputs, Done done, std::int64_t context_ns)
+    : inputs_(std::move(inputs)), done_(std::move(done)), context_ns_(context_ns) {}
 
 void SampleJoin::add_sample(std::int64_t start_ns, std::int64_t end_ns,
                             std::vector<double> values) {
@@ -41,30 +47,39 @@ void SampleJoin::add_sample(std::int64_t start_ns, std::int64_t end_ns,
 }
 
 void SampleJoin::add_work(TracedActivity traced) {
-  const std::int64_t start_ns = traced.activity.start_ns;
-  if (start_ns <= 0 || traced.activity.end_ns < start_ns ||
-      traced.activity.end_ns > INT64_MAX / 2) {
+  const wire::Activity& its = traced.activity;
+  if (its.start_ns <= 0 || its.end_ns < its.start_ns || its.end_ns >= never_ns / 2) {
     done_(std::move(traced), {});
     return;
   }
-  unsampled_.emplace(start_ns, std::move(traced));
-  for (Work* work : {&unsampled_, &entered_}) {
-    while (work->size() > most_work) done_(std::move(work->extract(work->begin()).mapped()), {});
+  const Occupant occupant{
+      {its.start_ns, its.end_ns}, launches_++, kind_of(its), is_negligible(its)};
+  unsampled_.emplace(occupant.start_ns, Work{std::move(traced), occupant});
+  for (Queue* queue : {&unsampled_, &entered_}) {
+    while (queue->size() > most_work) {
+      done_(std::move(queue->extract(queue->begin()).mapped().traced), {});
+    }
   }
 }
 
-SampleJoin::Samples SampleJoin::samples_of(const wire::Activity& activity) {
-  return {
-      std::ranges::upper_bound(samples_, activity.start_ns - clock_error_ns, {}, &Sample::end_ns),
-      std::ranges::lower_bound(samples_, activity.end_ns + clock_error_ns, {}, &Sample::start_ns)};
+// Those that end after the one time, and by the other.
+SharedSamples SampleJoin::samples_between(std::int64_t from_ns, std::int64_t until_ns) {
+  return {std::ranges::upper_bound(samples_, from_ns, {}, &TimeSpan::end_ns),
+          std::ranges::upper_bound(samples_, until_ns, {}, &TimeSpan::end_ns)};
 }
 
-void SampleJoin::enter(const wire::Activity& activity) {
-  for (Sample& sample : samples_of(activity)) {
-    ++sample.occupants;
-    if (is_negligible(activity)) continue;
-    sample.busy_ns += overlap_ns(activity, sample);
-    sample.last_occupant = {activity.start_ns, activity.end_ns};
+SharedSamples SampleJoin::samples_of(const TimeSpan& work) {
+  return {
+      std::ranges::upper_bound(samples_, work.start_ns - clock_error_ns, {}, &TimeSpan::end_ns),
+      std::ranges::lower_bound(samples_, work.end_ns + clock_error_ns, {}, &TimeSpan::start_ns)};
+}
+
+// Two products of a layer can differ in nothing that shows, but in what runs before them.
+void SampleJoin::enter(Occupant work) {
+  if (!work.is_negligible) work.kind += 31 * std::exchange(last_kind_, work.kind);
+  for (SharedSample& sample : samples_of(work)) {
+    sample.occupants.push_back(work);
+    sample.busy_ns += sample.time_of(work);
   }
 }
 
@@ -72,100 +87,66 @@ void SampleJoin::settle(std::int64_t complete_until_ns) {
   if (samples_.empty()) return;
   std::int64_t until_ns = std::min(complete_until_ns, samples_.back().end_ns);
   for (auto its = unsampled_.begin(); its != unsampled_.end() && its->first < until_ns;) {
-    if (its->second.activity.end_ns + clock_error_ns > samples_.back().end_ns) {
+    if (its->second.occupant.end_ns + clock_error_ns > samples_.back().end_ns) {
       until_ns = its->first;
       break;
     }
-    enter(its->second.activity);
+    enter(its->second.occupant);
     entered_.insert(unsampled_.extract(its++));
   }
   // Later work can still enter a sample that ends after this.
   const std::int64_t closed_ns = until_ns - clock_error_ns;
-  for (auto its = entered_.begin(); its != entered_.end();) {
-    const Samples samples = samples_of(its->second.activity);
-    // The sample after its last tells a neighbour's pace.
-    if (samples.end() == samples_.end() || samples.end()->end_ns > closed_ns) {
-      ++its;
-      continue;
-    }
-    const Part part = part_of(its->second.activity);
-    done_(std::move(entered_.extract(its++).mapped()), part);
-  }
-  const std::int64_t needed_ns =
-      entered_.empty() ? closed_ns : std::min(closed_ns, entered_.begin()->first - clock_error_ns);
-  while (samples_.size() > 2 && samples_[1].end_ns < needed_ns) samples_.pop_front();
+  if (closed_ns - context_ns_ < shared_until_ns_ + context_ns_) return;
+  deliver_until(closed_ns - context_ns_, closed_ns);
+
+  std::int64_t needed_ns = shared_until_ns_ - context_ns_;
+  if (!entered_.empty()) needed_ns = std::min(needed_ns, entered_.begin()->first - clock_error_ns);
+  while (samples_.size() > 1 && samples_.front().end_ns < needed_ns) samples_.pop_front();
 }
 
 void SampleJoin::finish() {
-  for (const auto& [start_ns, traced] : unsampled_) enter(traced.activity);
+  for (const auto& [start_ns, work] : unsampled_) enter(work.occupant);
   entered_.merge(unsampled_);
-  for (auto& [start_ns, traced] : std::exchange(entered_, {})) {
-    const Part part = part_of(traced.activity);
-    done_(std::move(traced), part);
+  deliver_until(never_ns, never_ns);
+}
+
+void SampleJoin::deliver_until(std::int64_t until_ns, std::int64_t closed_ns) {
+  const std::int64_t from_ns = std::exchange(shared_until_ns_, until_ns);
+  share_samples(samples_between(from_ns, until_ns),
+                samples_between(from_ns - context_ns_, closed_ns), inputs_);
+  for (auto its = entered_.begin(); its != entered_.end() && its->first < until_ns;) {
+    const SharedSamples samples = samples_of(its->second.occupant);
+    if (!samples.empty() && samples.back().end_ns > until_ns) {
+      ++its;
+      continue;
+    }
+    const Part part = part_of(its->second.occupant);
+    done_(std::move(entered_.extract(its++).mapped().traced), part);
   }
 }
 
-// What of a value adds up over time.
-double SampleJoin::amount_in(const Sample& sample, std::size_t input) const {
-  const double value = sample.values.at(input);
-  if (inputs_[input].kind == Kind::rate) return value * length_ns(sample);
-  if (inputs_[input].kind != Kind::quotient) return value;
-  const double weight = sample.values.at(inputs_[input].weight);
-  return weight == 0 ? 0 : value * weight;  // an idle sample's quotient may be 0 / 0
-}
-
-// Work that has the sample before or after to itself is expected to keep that pace. What is left
-// goes to the others by time, or with none to the one that begins here, since kernels often begin
-// with a burst. The shares of a sample add up to one.
-double SampleJoin::share_of(const Span& work, const Place& sample, std::size_t input) const {
-  if (sample->occupants == 1 || sample->busy_ns == 0) return 1.0 / sample->occupants;
-  const double own_ns = overlap_ns(work, *sample);
-  std::optional<Span> known;
-  std::optional<double> own;
-  double expected = 0;
-  double others_ns = sample->busy_ns;
-  const auto expect_from = [&](const Sample& beside) {
-    const Span& its = beside.last_occupant;
-    const double seen_ns = overlap_ns(its, beside);
-    if (beside.occupants != 1 || seen_ns < length_ns(beside) / 2 || its == known) return;
-    const double amount = amount_in(beside, input) * overlap_ns(its, *sample) / seen_ns;
-    known = its;
-    expected += amount;
-    others_ns -= overlap_ns(its, *sample);
-    if (its == work) own = amount;
-  };
-  if (sample != samples_.begin()) expect_from(sample[-1]);
-  if (sample + 1 != samples_.end()) expect_from(sample[1]);
-
-  const bool has_starter =
-      known && known->start_ns > sample->start_ns && overlap_ns(*known, *sample) > 0;
-  const double left =
-      others_ns > 0 || has_starter ? std::max(0.0, amount_in(*sample, input) - expected) : 0;
-  if (!(expected + left > 0)) return own_ns / sample->busy_ns;
-  const double of_left = others_ns > 0 ? (own ? 0 : own_ns / others_ns) : (known == work ? 1 : 0);
-  return (own.value_or(0) + of_left * left) / (expected + left);
-}
-
-SampleJoin::Part SampleJoin::part_of(const wire::Activity& activity) {
-  const Samples samples = samples_of(activity);
-  const Span work{activity.start_ns, activity.end_ns};
-  const double duration = std::max(1.0, length_ns(work));
+SampleJoin::Part SampleJoin::part_of(const Occupant& work) {
+  const SharedSamples samples = samples_of(work);
+  const double duration = std::max(1.0, work.length_ns());
+  std::vector<const double*> shares;
   double sampled_ns = 0;
   double alone_ns = 0;
   double busy_ns = 0;
-  bool is_alone = true;
-  for (const Sample& sample : samples) {
-    sampled_ns += overlap_ns(work, sample);
-    alone_ns += sample.occupants == 1 ? overlap_ns(work, sample) : 0;
-    busy_ns += overlap_ns(work, sample) > 0 ? sample.busy_ns : 0;
-    is_alone = is_alone && sample.occupants == 1;
+  for (const SharedSample& sample : samples) {
+    const auto its = std::ranges::find(sample.occupants, work.launch, &Occupant::launch);
+    if (its == sample.occupants.end() || its->shares.empty()) return {};  // it came too late
+    shares.push_back(its->shares.data());
+    sampled_ns += sample.overlap_ns(work);
+    alone_ns += sample.is_shared() ? 0 : sample.overlap_ns(work);
+    busy_ns += sample.overlap_ns(work) > 0 ? sample.busy_ns : 0;
   }
+  const bool is_alone = std::ranges::none_of(samples, &SharedSample::is_shared);
   // One sample ends a little before the next begins.
   const bool is_covered = sampled_ns >= 0.99 * duration;
   const bool is_mostly_alone = alone_ns >= duration / 2;
   if (!is_covered && !is_mostly_alone) return {};
   const bool is_small = !is_mostly_alone && duration < least_share * busy_ns;
-  if (!is_alone && (is_small || is_negligible(activity))) return {.is_crowded_out = true};
+  if (!is_alone && (is_small || work.is_negligible)) return {.is_crowded_out = true};
 
   Part part{std::vector<double>(inputs_.size())};
   if (!is_alone || !is_covered) {
@@ -177,14 +158,14 @@ SampleJoin::Part SampleJoin::part_of(const wire::Activity& activity) {
     const auto [kind, weight] = inputs_[i];
     double sum = 0;
     double weights = 0;
-    for (auto sample = samples.begin(); sample != samples.end(); ++sample) {
-      const double own_ns = overlap_ns(work, *sample);
-      const double share = kind == Kind::clock     ? own_ns / length_ns(*sample)
+    for (std::size_t place = 0; const SharedSample& sample : samples) {
+      const double* its_shares = shares[place++];
+      const double own_ns = sample.overlap_ns(work);
+      const double share = kind == Kind::clock     ? own_ns / sample.length_ns()
                            : kind == Kind::setting ? own_ns / sampled_ns
-                                                   : share_of(work, sample, i);
-      if (share > 0) sum += share * amount_in(*sample, i);
-      if (kind == Kind::quotient)
-        weights += share_of(work, sample, weight) * sample->values[weight];
+                                                   : its_shares[i];
+      if (share > 0) sum += share * sample.amount(inputs_, i);
+      if (kind == Kind::quotient) weights += its_shares[weight] * sample.values[weight];
     }
     part.values[i] = kind == Kind::quotient  ? sum / weights
                      : kind == Kind::setting ? sum

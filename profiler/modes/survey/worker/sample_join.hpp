@@ -4,9 +4,8 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <ranges>
 
-#include "profiler/modes/survey/sampled_input.hpp"
+#include "profiler/modes/survey/worker/shared_sample.hpp"
 #include "profiler/modes/trace/worker/traced_activity.hpp"
 
 namespace counterbook::profiler {
@@ -22,7 +21,8 @@ class SampleJoin {
   };
   using Done = std::function<void(TracedActivity traced, const Part& part)>;
 
-  SampleJoin(std::vector<SampledInput> inputs, Done done);
+  // A sample is shared out by those within `context_ns` of it.
+  SampleJoin(std::vector<SampledInput> inputs, Done done, std::int64_t context_ns);
 
   void add_sample(std::int64_t start_ns, std::int64_t end_ns, std::vector<double> values);
   void add_work(TracedActivity traced);
@@ -32,32 +32,27 @@ class SampleJoin {
   void finish();
 
  private:
-  struct Span {
-    std::int64_t start_ns = 0;
-    std::int64_t end_ns = 0;
-    bool operator==(const Span&) const = default;
+  struct Work {
+    TracedActivity traced;
+    Occupant occupant;
   };
-  struct Sample : Span {
-    std::vector<double> values;
-    int occupants = 0;
-    double busy_ns = 0;  // summed over them
-    Span last_occupant;
-  };
-  using Work = std::multimap<std::int64_t, TracedActivity>;  // by its start
-  using Place = std::deque<Sample>::iterator;
-  using Samples = std::ranges::subrange<Place>;
+  using Queue = std::multimap<std::int64_t, Work>;  // by its start
 
-  Samples samples_of(const wire::Activity& activity);
-  void enter(const wire::Activity& activity);
-  double amount_in(const Sample& sample, std::size_t input) const;
-  double share_of(const Span& work, const Place& sample, std::size_t input) const;
-  Part part_of(const wire::Activity& activity);
+  SharedSamples samples_between(std::int64_t from_ns, std::int64_t until_ns);
+  SharedSamples samples_of(const TimeSpan& work);
+  void enter(Occupant work);
+  void deliver_until(std::int64_t until_ns, std::int64_t closed_ns);
+  Part part_of(const Occupant& work);
 
   std::vector<SampledInput> inputs_;
   Done done_;
-  std::deque<Sample> samples_;
-  Work unsampled_;  // its last sample has not come
-  Work entered_;    // in its samples, which others may yet share
+  std::int64_t context_ns_;
+  std::deque<SharedSample> samples_;
+  std::int64_t shared_until_ns_ = 0;  // the samples that end by then have their shares
+  std::size_t launches_ = 0;
+  std::size_t last_kind_ = 0;
+  Queue unsampled_;  // its last sample has not come
+  Queue entered_;    // in its samples, which others may yet share
 };
 
 }  // namespace counterbook::profiler

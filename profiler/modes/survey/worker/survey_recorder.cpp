@@ -24,6 +24,8 @@ constexpr double default_interval_ms = 0.05;
 constexpr double longest_interval_ms = 10;
 // CUPTI can make a graph's records a little after its launch.
 constexpr std::int64_t lateness_ns = 500'000'000;
+// Long enough for a step's kernels to repeat, and short enough to keep up.
+constexpr std::int64_t context_ns = 250'000'000;
 
 // What CUPTI's patch of a traced kernel executes, measured on an H100.
 double instructions_of_tracing(const wire::Activity& kernel) {
@@ -45,7 +47,8 @@ class SurveyRecorder : public Recorder {
         isolates_(job.request.get(options::isolate)),
         sampler_(job.plan.device.uuid),
         rows_(job, job.request, results::launch_series),
-        join_(sampled_inputs(metrics_), std::bind_front(&SurveyRecorder::add_row, this)) {
+        join_(sampled_inputs(metrics_), std::bind_front(&SurveyRecorder::add_row, this),
+              context_ns) {
     for (const std::string& metric : metrics_) {
       inputs_.push_back(place_in(job.plan.inputs, metric));
       instruction_counts_.push_back(place_in(metrics_, instruction_count_of(metric)));
