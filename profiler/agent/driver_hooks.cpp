@@ -10,15 +10,6 @@ namespace counterbook::profiler::agent {
 
 namespace {
 
-constexpr std::array<std::string_view, 8> memory_call_prefixes{"cuMem",
-                                                               "cuArray",
-                                                               "cuStreamWrite",
-                                                               "cuStreamBatchMemOp",
-                                                               "cuLaunchHostFunc",
-                                                               "cuModuleUnload",
-                                                               "cuLibraryUnload",
-                                                               "cuStreamAddCallback"};
-
 // Not the callback's own argument, because a callback can begin as its hooks end.
 std::atomic<DriverHooks*> subscribed = nullptr;
 std::atomic<int> running_callbacks = 0;
@@ -59,15 +50,26 @@ void DriverHooks::on_resource(CUpti_CallbackId id, ResourceHandler handler) {
   CUPTI_CALL(cuptiEnableCallback, 1, subscriber_, CUPTI_CB_DOMAIN_RESOURCE, id);
 }
 
+std::vector<CUpti_CallbackId> DriverHooks::calls_named(
+    std::initializer_list<std::string_view> prefixes) {
+  std::vector<CUpti_CallbackId> ids;
+  for (CUpti_CallbackId id = 1; id < CUPTI_DRIVER_TRACE_CBID_SIZE; ++id) {
+    const char* name = "";
+    CUPTI(cuptiGetCallbackName)(CUPTI_CB_DOMAIN_DRIVER_API, id, &name);
+    const auto begins = [&](std::string_view prefix) {
+      return name != nullptr && std::string_view(name).starts_with(prefix);
+    };
+    if (std::ranges::any_of(prefixes, begins)) ids.push_back(id);
+  }
+  return ids;
+}
+
 void DriverHooks::gate_memory_calls() {
-  for (CUpti_CallbackId id = 1; id < is_gated_.size(); ++id) {
-    const char* name = nullptr;
-    if (CUPTI(cuptiGetCallbackName)(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS)
-      continue;
-    is_gated_[id] = std::ranges::any_of(memory_call_prefixes, [&](std::string_view prefix) {
-      return std::string_view(name).starts_with(prefix);
-    });
-    if (is_gated_[id]) CUPTI(cuptiEnableCallback)(1, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, id);
+  for (const CUpti_CallbackId id :
+       calls_named({"cuMem", "cuArray", "cuStreamWrite", "cuStreamBatchMemOp", "cuLaunchHostFunc",
+                    "cuModuleUnload", "cuLibraryUnload", "cuStreamAddCallback"})) {
+    is_gated_[id] = true;
+    CUPTI(cuptiEnableCallback)(1, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, id);
   }
 }
 
@@ -124,7 +126,7 @@ void DriverHooks::run_hook(CUpti_CallbackId id, const Hook& hook, const Call& ca
   const bool entering = call.callbackSite == CUPTI_API_ENTER;
   if (!hook.on_entry || !hook.on_exit) {
     const Handler& handler = entering ? hook.on_entry : hook.on_exit;
-    if (handler) locked([&] { handler(call); });
+    if (handler && (hook.applies == nullptr || hook.applies(call))) locked([&] { handler(call); });
   } else if (entering && !is_inside_locked_call() && !link_.ended) {
     mutex_.lock();
     if (link_.ended) {  // its exit may never be announced

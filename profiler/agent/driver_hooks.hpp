@@ -42,6 +42,7 @@ class DriverHooks {
   struct Hook {
     Handler on_entry;
     Handler on_exit;
+    bool (*applies)(const Call&) = nullptr;  // asked without the lock
   };
 
   explicit DriverHooks(JobLink& link);
@@ -53,6 +54,9 @@ class DriverHooks {
   void unsubscribe();
 
   void add(Ids ids, const Hook& hook);
+
+  static std::vector<CUpti_CallbackId> calls_named(
+      std::initializer_list<std::string_view> prefixes);
 
   template <typename Params, typename Work>
   void after_success(Ids ids, Work work) {

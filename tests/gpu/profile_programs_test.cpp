@@ -164,6 +164,10 @@ TEST_CASE("100000 launches leave the memory of the agent and the server flat", "
 
 TEST_CASE("the kernels with which the driver fills and copies are not taken for the program's",
           "[live]") {
-  const Json rows = Gpu::live().succeed("", counting_blocks({program("fills")})).rows();
-  CHECK(marks_of(rows) == Numbers{1, 2});
+  const std::string replay = GENERATE("none", "kernel", "application");
+  Json request = counting_blocks({program("fills")}, {{"replay", replay}});
+  if (replay != "none") request["metrics"].push_back("flop_count_sp");
+  const Profile profile = Gpu::live().succeed("", request);
+  CHECK(marks_of(profile.rows()) == Numbers{1, 2, 3, 4, 5, 6, 7, 8, 9});
+  CHECK(profile.job["stdout"] == "45 blocks\n");
 }

@@ -6,6 +6,7 @@
 #include "profiler/agent/graph/graph_runner.hpp"
 #include "profiler/agent/graph/graph_table.hpp"
 #include "profiler/agent/graph/plain_calls.hpp"
+#include "profiler/agent/launches/driver_kernels.hpp"
 #include "profiler/agent/launches/launch_reporter.hpp"
 #include "profiler/agent/nvtx/nvtx_ranges.hpp"
 #include "profiler/agent/pinned_memory.hpp"
@@ -75,6 +76,11 @@ class LaunchWatcher : public Collector {
     hook_control();
     hook_resources();
     collector_->add_hooks(hooks_);
+    if (reports_driver_kernels_) {
+      hook_driver_kernels(hooks_, [this](const Call& call) {
+        if (open_captures_ == 0) collector_->before_launch({call.context});
+      });
+    }
     if (link.settings.replay != "kernel") return;
     hooks_.gate_memory_calls();
     track_pinned_memory(hooks_);
@@ -174,7 +180,8 @@ class LaunchWatcher : public Collector {
     launches.reserve(steps.size());
     for (const GraphStep& step : steps) {
       const bool is_kernel = step.type == CU_GRAPH_NODE_TYPE_KERNEL;
-      launches.push_back(is_kernel ? reporter_.report(site, step.call) : PendingLaunch());
+      launches.push_back(is_kernel ? reporter_.report(site, step.call)
+                                   : PendingLaunch{site.context});
     }
     const bool runs_apart = !link_.settings.metrics.empty() && open_captures_ == 0 &&
                             std::ranges::any_of(launches, &PendingLaunch::is_selected);
@@ -212,7 +219,11 @@ class LaunchWatcher : public Collector {
       launch.repeat = [&] { return error_name(enqueue(steps[index], branch)); };
       launch.load = [&] { load_without_running(std::bind_front(enqueue, steps[index])); };
       ++begun;
-      if (is_kernel) link_.attempt([&] { collector_->before_launch(launch); });
+      link_.attempt([&] {
+        if (is_kernel || (reports_driver_kernels_ && may_be_driver_kernel(steps[index]))) {
+          collector_->before_launch(launch);
+        }
+      });
       result = enqueue(steps[index], branch);
       if (is_kernel) link_.attempt([&] { collector_->after_launch(launch, error_name(result)); });
       launch.id = wire::unselected;
@@ -344,6 +355,9 @@ class LaunchWatcher : public Collector {
   std::unordered_map<Context, CUgraphExec> empty_graphs_;
   std::optional<bool> can_substitute_;
   int open_captures_ = 0;
+  // As launches that are not selected.
+  const bool reports_driver_kernels_ =
+      !link_.settings.metrics.empty() && !link_.settings.runs_as_is && counts_driver_kernels();
 
   // Of the launch call that holds the lock.
   CUstream default_stream_ = nullptr;
