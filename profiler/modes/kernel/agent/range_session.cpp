@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <map>
 #include <optional>
 
 #include "profiler/cuda/counter_config.hpp"
@@ -19,6 +20,14 @@ namespace {
 constexpr std::size_t batch_bytes = 16 << 20;
 constexpr std::size_t carried_batch_bytes = 64 << 20;
 
+// Asking takes 80 ms, and an attached agent configures for each block.
+const wire::Bytes& availability(const std::string& device_uuid, Context context) {
+  static auto* const known = new std::map<std::string, wire::Bytes>;
+  wire::Bytes& image = (*known)[device_uuid];
+  if (image.empty()) image = cuda::counter_availability(context);
+  return image;
+}
+
 cuda::CounterConfig configure(JobLink& link, Context context) {
   const wire::Settings& settings = link.settings;
   // The worker makes it meanwhile.
@@ -32,7 +41,7 @@ cuda::CounterConfig configure(JobLink& link, Context context) {
   // Device-level metrics do not configure against the availability image.
   auto config = cuda::configure_counters(
       CUPTI_PROFILER_TYPE_RANGE_PROFILER, settings.chip, settings.metrics,
-      settings.device_level ? wire::Bytes() : cuda::counter_availability(context));
+      settings.device_level ? wire::Bytes() : availability(settings.device_uuid, context));
   if (config.passes > 1 && settings.replay == "none") {
     throw ProblemError({"needs_replay",
                         "On this GPU the metrics take " + std::to_string(config.passes) +
