@@ -29,6 +29,8 @@ class SharedState {
     std::atomic<bool> stop_requested;
     std::atomic<bool> is_held;  // a process that starts CUDA waits meanwhile
     std::atomic<Awaited> awaited;
+    // From then on, the sampler is behind with its decoding.
+    std::atomic<std::chrono::steady_clock::time_point> sampler_due;
   };
 
   // `turns_path` is for turns that are taken with other jobs too.

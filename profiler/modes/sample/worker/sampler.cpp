@@ -62,6 +62,7 @@ class Sampling {
     while (true) {
       std::this_thread::sleep_until(std::min(deadline, decoded_at_ + pause));
       if (link_.shared->stop_requested || Clock::now() >= deadline) break;
+      link_.shared->sampler_due = Clock::now() + pause * 5 / 4;
       hand_over();
     }
     std::this_thread::sleep_for(longest_sample + 1ms);  // for the one under way

@@ -35,8 +35,16 @@ class Isolator : public LaunchCollector {
     const Awaiting awaiting(link_, kernel);
     DRIVER(cuCtxSynchronize)();
     const auto until = Clock::now() + gap_;
-    while (Clock::now() < until) {
+    while (Clock::now() < until || is_sampler_behind()) {
     }
+  }
+
+  // A busy GPU's samples can take longer to decode than to come, and an idle one's do not. A
+  // sampler that is far behind has stopped.
+  bool is_sampler_behind() const {
+    const Clock::time_point due = link_.shared->sampler_due;
+    const Clock::time_point now = Clock::now();
+    return due < now && now < due + std::chrono::milliseconds(200);
   }
 
   JobLink& link_;
