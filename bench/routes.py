@@ -42,7 +42,8 @@ SURVEYED = {
     "occupancy": "sm__warps_active.avg.pct_of_peak_sustained_active",
     "instructions": "sm__inst_executed.sum",
 }
-LOOPS = ("eager:40", "graph:40", "eager:4", "eager:1")  # the GPU waits for the host in the last
+# The GPU waits for the host in the last two.
+LOOPS = ("eager:40", "graph:40", "graph:9", "eager:2", "eager:1")
 STEPS = 200
 
 
@@ -140,6 +141,8 @@ def survey_values() -> None:
     for loop in LOOPS[:2]:
         in_loop = (row for row in results["rows"] if row.get("range", "").startswith(loop))
         both = zip((row for row in in_loop if row["kind"] == "kernel"), counted * 20, strict=True)
+        # A loop's first kernel finds no other's writes in L2, and so writes less to DRAM.
+        next(both)
         long = [(a["values"], b["values"]) for a, b in both if a["values"]["duration"] >= 500e3]
         for label in counted[0]["values"]:
             pairs = [(ours[label], its[label]) for ours, its in long]
