@@ -1,3 +1,4 @@
+#include <catch2/generators/catch_generators.hpp>
 #include <set>
 
 #include "tests/gpu/marked_kernels.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 namespace counterbook::profiler {
 
@@ -40,7 +41,7 @@ struct Kind {
 
 }  // namespace
 
-RepeatFit::RepeatFit(SharedSamples samples) {
+RepeatFit::RepeatFit(const SharedSamples& samples) {
   std::unordered_map<std::size_t, Kind> kinds;
   std::unordered_map<std::size_t, std::size_t> launches;
   for (const SharedSample& sample : samples | std::views::filter(is_fitted)) {

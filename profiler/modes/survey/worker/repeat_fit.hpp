@@ -11,7 +11,7 @@ namespace counterbook::profiler {
 // maximisation: it shares each sample by the paces, takes the paces from the shares, and again.
 class RepeatFit {
  public:
-  explicit RepeatFit(SharedSamples samples);
+  explicit RepeatFit(const SharedSamples& samples);
 
   // `shares` has a first guess for each occupant of each sample, and `amounts` one for each sample.
   void improve(std::vector<double>& shares, std::span<const double> amounts) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "profiler/modes/survey/options.hpp"
 #include "profiler/modes/survey/worker/sample_shares.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "profiler/modes/survey/worker/repeat_fit.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 // Work that has the sample before or after to itself is expected to keep that pace. What is left
 // goes to the others by time, or with none to the one that begins here, since kernels often begin
 // with a burst.
-void share_by_pace(SharedSamples samples, std::span<const double> amounts, std::size_t at,
+void share_by_pace(const SharedSamples& samples, std::span<const double> amounts, std::size_t at,
                    std::vector<double>& shares) {
   const SharedSample& sample = samples[static_cast<std::ptrdiff_t>(at)];
   const std::vector<Occupant>& occupants = sample.occupants;
@@ -53,7 +54,7 @@ void share_by_pace(SharedSamples samples, std::span<const double> amounts, std::
 
 }  // namespace
 
-void share_samples(SharedSamples wanted, SharedSamples known,
+void share_samples(const SharedSamples& wanted, const SharedSamples& known,
                    const std::vector<SampledInput>& inputs) {
   const bool has_shared = std::ranges::any_of(wanted, &SharedSample::is_shared);
   const RepeatFit fit(has_shared ? known : SharedSamples());

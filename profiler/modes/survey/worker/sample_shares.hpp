@@ -5,7 +5,7 @@
 namespace counterbook::profiler {
 
 // Sets the occupants' shares in `wanted`, going by `known`, which includes those samples.
-void share_samples(SharedSamples wanted, SharedSamples known,
+void share_samples(const SharedSamples& wanted, const SharedSamples& known,
                    const std::vector<SampledInput>& inputs);
 
 }  // namespace counterbook::profiler
