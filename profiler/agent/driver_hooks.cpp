@@ -45,6 +45,14 @@ void DriverHooks::add(Ids ids, const Hook& hook) {
   }
 }
 
+void DriverHooks::before_some(CUpti_CallbackId id, bool (*applies)(const Call&),
+                              const Handler& handler) {
+  before_some_[id] = [=, this](const Call& call) {
+    if (applies(call)) locked([&] { handler(call); });
+  };
+  CUPTI_CALL(cuptiEnableCallback, 1, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, id);
+}
+
 void DriverHooks::on_resource(CUpti_CallbackId id, ResourceHandler handler) {
   resource_handlers_[id].push_back(std::move(handler));
   CUPTI_CALL(cuptiEnableCallback, 1, subscriber_, CUPTI_CB_DOMAIN_RESOURCE, id);
@@ -118,6 +126,9 @@ void DriverHooks::on_call(CUpti_CallbackId id, const Call& call) {
   if (is_gated && !entering && gated_calls > 0) {
     if (--gated_calls == 0) memory_gate().unlock_shared();
   }
+  if (const auto its = before_some_.find(id); entering && its != before_some_.end()) {
+    its->second(call);
+  }
   if (const auto hook = hooks_.find(id); hook != hooks_.end()) run_hook(id, hook->second, call);
   if (is_gated && entering && !link_.ended && gated_calls++ == 0) memory_gate().lock_shared();
 }
@@ -126,7 +137,7 @@ void DriverHooks::run_hook(CUpti_CallbackId id, const Hook& hook, const Call& ca
   const bool entering = call.callbackSite == CUPTI_API_ENTER;
   if (!hook.on_entry || !hook.on_exit) {
     const Handler& handler = entering ? hook.on_entry : hook.on_exit;
-    if (handler && (hook.applies == nullptr || hook.applies(call))) locked([&] { handler(call); });
+    if (handler) locked([&] { handler(call); });
   } else if (entering && !is_inside_locked_call() && !link_.ended) {
     mutex_.lock();
     if (link_.ended) {  // its exit may never be announced

@@ -42,7 +42,6 @@ class DriverHooks {
   struct Hook {
     Handler on_entry;
     Handler on_exit;
-    bool (*applies)(const Call&) = nullptr;  // asked without the lock
   };
 
   explicit DriverHooks(JobLink& link);
@@ -54,6 +53,9 @@ class DriverHooks {
   void unsubscribe();
 
   void add(Ids ids, const Hook& hook);
+
+  // Beside any hook of the call's. `applies` is asked without the lock.
+  void before_some(CUpti_CallbackId id, bool (*applies)(const Call&), const Handler& handler);
 
   static std::vector<CUpti_CallbackId> calls_named(
       std::initializer_list<std::string_view> prefixes);
@@ -90,6 +92,7 @@ class DriverHooks {
   decltype(cuptiUnsubscribe)* unsubscribe_;
   CUpti_SubscriberHandle subscriber_ = nullptr;
   std::unordered_map<CUpti_CallbackId, Hook> hooks_;
+  std::unordered_map<CUpti_CallbackId, Handler> before_some_;
   std::unordered_map<CUpti_CallbackId, std::vector<ResourceHandler>> resource_handlers_;
   std::vector<bool> is_gated_ = std::vector<bool>(CUPTI_DRIVER_TRACE_CBID_SIZE);
   std::mutex mutex_;
