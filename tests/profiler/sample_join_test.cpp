@@ -2,6 +2,9 @@
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
+#include <utility>
 
 #include "base/error.hpp"
 
@@ -147,6 +150,33 @@ TEST_CASE_METHOD(Repeated, "Repeats show whose burst it is, where one launch can
 TEST_CASE_METHOD(Repeated, "A launch that does less than its repeats gets nothing of theirs") {
   run([](std::int64_t i) { return i % 3 == 0 ? 0 : 1; });
   for (std::int64_t i = 0; i < repeats; i += 3) CHECK(parts.at(2 * i).values.at(0) == 0);
+}
+
+TEST_CASE_METHOD(Sampled, "Paces that dwindle to nothing spoil no value") {
+  // Of two kernels that take turns, one launch in thousands reads.
+  const std::int64_t short_us = GENERATE(range(101, 200, 7));
+  const std::int64_t period_us = 331 + short_us;
+  for (std::int64_t repeat = 0; repeat < 3000; ++repeat) {
+    const std::int64_t at = repeat * period_us;
+    kernels.push_back({at, at + short_us, 0});
+    kernels.push_back({at + short_us, at + period_us, repeat == 20 ? 1.0 : 0.0});
+  }
+  const auto all = std::exchange(kernels, {kernels[41]});
+  sample(0, 3001 * period_us);
+  kernels = all;
+  finish();
+  double shared_out = 0;
+  for (const auto& [place, part] : parts) shared_out += part.values.at(0);
+  CHECK(shared_out == Approx(331));
+}
+
+TEST_CASE_METHOD(Sampled, "A process's last launches do not wait for the job's end") {
+  kernels = {{50, 430, 9}, {430, 990, 2}};
+  sample(0, 5000);
+  trace(0);
+  trace(1);
+  join.settle_added_work();
+  CHECK(parts.size() == 2);
 }
 
 TEST_CASE_METHOD(Sampled, "Work that is settled as it comes gets all that was sampled") {

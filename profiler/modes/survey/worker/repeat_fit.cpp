@@ -123,7 +123,7 @@ struct RepeatFit::Fit {
   // Going nearly twice as far in each round halves the rounds.
   void overshoot(const std::vector<double>& before) {
     for (std::size_t step = 0; step < paces.size(); ++step) {
-      if (before[step] > 0) paces[step] *= std::pow(paces[step] / before[step], 0.9);
+      if (std::isnormal(before[step])) paces[step] *= std::pow(paces[step] / before[step], 0.9);
     }
   }
 
@@ -131,7 +131,7 @@ struct RepeatFit::Fit {
     for (const Sample& sample : of.samples_) {
       double sum = 0;
       for (const std::size_t i : sample.pieces) sum += expected(i);
-      if (sum <= 0) continue;
+      if (!std::isnormal(sum)) continue;  // paces can dwindle until this has no inverse
       const double inverse = 1 / sum;
       for (const std::size_t i : sample.pieces) parts[i] = expected(i) * inverse;
     }

@@ -53,6 +53,7 @@ void SampleJoin::add_work(TracedActivity traced) {
     done_(std::move(traced), {});
     return;
   }
+  last_end_ns_ = std::max(last_end_ns_, its.end_ns);
   const Occupant occupant{
       {its.start_ns, its.end_ns}, launches_++, kind_of(its), is_negligible(its)};
   unsampled_.emplace(occupant.start_ns, Work{std::move(traced), occupant});
@@ -103,6 +104,11 @@ void SampleJoin::settle(std::int64_t complete_until_ns) {
   std::int64_t needed_ns = shared_until_ns_ - context_ns_;
   if (!entered_.empty()) needed_ns = std::min(needed_ns, entered_.begin()->first - clock_error_ns);
   while (samples_.size() > 1 && samples_.front().end_ns < needed_ns) samples_.pop_front();
+}
+
+// Far enough past its end that it is neither held as context nor waits for a fuller window.
+void SampleJoin::settle_added_work() {
+  if (last_end_ns_ > 0) settle(last_end_ns_ + 4 * context_ns_);
 }
 
 void SampleJoin::finish() {
@@ -165,7 +171,7 @@ SampleJoin::Part SampleJoin::part_of(const Occupant& work) {
       const double share = kind == Kind::clock     ? own_ns / sample.length_ns()
                            : kind == Kind::setting ? own_ns / sampled_ns
                                                    : its_shares[i];
-      if (share > 0) sum += share * sample.amount(inputs_, i);
+      if (share != 0) sum += share * sample.amount(inputs_, i);
       if (kind == Kind::quotient) weights += its_shares[weight] * sample.values[weight];
     }
     part.values[i] = kind == Kind::quotient  ? sum / weights

@@ -29,6 +29,7 @@ class SampleJoin {
 
   // All work that began before this time has been added.
   void settle(std::int64_t complete_until_ns);
+  void settle_added_work();  // when no more is under way
   void finish();
 
  private:
@@ -49,6 +50,7 @@ class SampleJoin {
   std::int64_t context_ns_;
   std::deque<SharedSample> samples_;
   std::int64_t shared_until_ns_ = 0;  // the samples that end by then have their shares
+  std::int64_t last_end_ns_ = 0;
   std::size_t launches_ = 0;
   std::size_t last_kind_ = 0;
   Queue unsampled_;  // its last sample has not come

@@ -78,7 +78,6 @@ class SurveyRecorder : public Recorder {
       settle();
     }
     for (TracedActivity& traced : rows_.unpack(agent, frame)) {
-      last_end_ns_ = std::max(last_end_ns_, traced.activity.end_ns);
       if (sampler_.is_ours()) {
         join_.add_work(std::move(traced));
       } else {
@@ -128,7 +127,7 @@ class SurveyRecorder : public Recorder {
       join_.add_sample(origin_ns + std::llround(numbers[0]), origin_ns + std::llround(numbers[1]),
                        {numbers.begin() + 2, numbers.end()});
     }
-    if (complete_until_ns_.empty() && last_end_ns_ > 0) join_.settle(last_end_ns_);
+    if (complete_until_ns_.empty()) join_.settle_added_work();
   }
 
   void settle() {
@@ -171,7 +170,6 @@ class SurveyRecorder : public Recorder {
   SampleJoin join_;
   std::map<int, std::int64_t> complete_until_ns_;  // by the program's agents
   bool shares_gpu_ = false;  // asked for each frame, because asking is a system call
-  std::int64_t last_end_ns_ = 0;
   std::int64_t unsampled_ = 0;
 };
 
