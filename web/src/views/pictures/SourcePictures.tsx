@@ -40,7 +40,9 @@ function Listing({ rows, column, findings }: ListingProps) {
             <caption>{file ?? "Instructions with no line"}</caption>
             <thead>
               <tr>
-<th scope="col" class="number">Value</th>
+                <th scope="col" class="number">
+                  Value
+                </th>
                 <th scope="col" class="number">
                   Line
                 </th>
@@ -57,7 +59,9 @@ function Listing({ rows, column, findings }: ListingProps) {
                     </tr>
                   )}
                   <tr style={{ "--cost": (cost(row) ?? 0) / most }}>
-<td class="number"><Value row={row} column={column} footnotes={reasons} /></td>
+                    <td class="number">
+                      <Value row={row} column={column} footnotes={reasons} />
+                    </td>
                     <th scope="row" class="number">
                       {row.line ?? "none"}
                     </th>
