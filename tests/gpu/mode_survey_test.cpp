@@ -1,3 +1,4 @@
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 
 #include "tests/gpu/marked_kernels.hpp"
@@ -52,6 +53,19 @@ void check_long_kernels(const Json& rows, const std::map<std::string, double>& i
   }
 }
 
+void check_isolated_counts(const Json& rows, const std::map<std::string, double>& instructions) {
+  int kernels = 0;
+  for (const Json& row : rows) {
+    if (row["kind"] != "kernel") continue;
+    INFO(row.dump());
+    ++kernels;
+    CHECK(row["values"]["instructions"] == instructions.at(row["short_name"]));
+    CHECK(caution_on(row, "instructions").empty());
+  }
+  CHECK(kernels == 21);
+  check_long_kernels(rows, instructions);
+}
+
 }  // namespace
 
 GPU_TEST("survey: a job with no metrics gives every launch its counters, as the program runs") {
@@ -87,16 +101,41 @@ GPU_TEST("survey: with isolate, counts equal the range profiler's, in a graph to
   const Profile profile = gpu.succeed(
       "survey_isolate", {{"command", {program("surveyed"), "graph"}}, {"isolate", true}});
   check_output(gpu, profile, "79 blocks\n");
-  int kernels = 0;
-  for (const Json& row : profile.rows()) {
-    if (row["kind"] != "kernel") continue;
+  check_isolated_counts(profile.rows(), instructions);
+}
+
+TEST_CASE("survey: isolated counts stay exact where the samples' clock is off the trace's") {
+  const RecordedMachine machine;
+  Server server({.env = machine.env()});
+  const Json job = server.run_job(
+      {{"command", playing("survey_isolate", GENERATE("early", "late"))}, {"isolate", true}});
+  check_isolated_counts(server.results(job).at("rows"), instructions_by_kernel(Gpu::recorded()));
+}
+
+// CUPTI sets its clock several times in each of these runs.
+TEST_CASE("survey: a long run loses no launch's samples", "[live]") {
+  const Gpu gpu = Gpu::live();
+  const bool isolates = GENERATE(false, true);
+  auto command = python(gpu, "torch", "steps.py");
+  command.back() = isolates ? "150" : "2500";
+  command.emplace_back(isolates ? "eager:40" : "eager:4");
+  const Profile profile =
+      gpu.succeed("", {{"command", command}, {"isolate", isolates}, {"profile_from_start", false}});
+  INFO(profile.job.dump());
+  CHECK(profile.results("limit=1")["complete"] == true);
+}
+
+TEST_CASE("survey: isolated counts stay exact in a long run", "[live]") {
+  const Json request{{"command", {program("launches"), "100000"}}, {"isolate", true}};
+  const Json shapes = Gpu::live().succeed("", request).rows("by=shape&limit=1000");
+  const Json small = rows_of(shapes, "small");
+  CHECK(small.size() == 97);
+  for (const Json& row : small) {
     INFO(row.dump());
-    ++kernels;
-    CHECK(row["values"]["instructions"] == instructions.at(row["short_name"]));
-    CHECK(caution_on(row, "instructions").empty());
+    const Json& instructions = row["values"]["instructions"];
+    CHECK(instructions["min"] > 0);
+    CHECK(instructions["min"] == instructions["max"]);
   }
-  CHECK(kernels == 21);
-  check_long_kernels(profile.rows(), instructions);
 }
 
 TEST_CASE("survey: its default metrics can be asked for by their preset's name") {

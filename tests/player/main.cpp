@@ -1,8 +1,9 @@
-// play_recording FILE [hold|cut|damage|scramble|lose]
+// play_recording FILE [hold|cut|damage|scramble|lose|early|late]
 // Stands in for a program and its agents, and says again what they said on a real GPU.
 // After the first batch, `hold` waits to be stopped. The others spoil the last batch: `cut` sends
 // half of it, `damage` flips a bit on the way, and `scramble` ruins the image under a good
-// checksum. `lose` leaves out the second image of samples.
+// checksum. `lose` leaves out the second image of samples. `early` and `late` put a survey's
+// samples 16 µs off its trace.
 //
 // A number instead makes a trace of so many launches, each like the recording's first.
 //
@@ -14,6 +15,7 @@
 #include <thread>
 
 #include "profiler/modes/sample/messages.hpp"
+#include "profiler/modes/survey/messages.hpp"
 #include "profiler/modes/trace/messages.hpp"
 #include "profiler/wire/channel.hpp"
 #include "profiler/wire/shared_state.hpp"
@@ -102,6 +104,10 @@ void play(Script script, std::unique_ptr<wire::Channel> first, const wire::Setti
     if (frame.is<wire::Activities>() && !fault.empty() && std::isdigit(fault.front()) != 0) {
       send_launches(*channel, frame.as<wire::Activities>(), std::stoi(fault));
       continue;
+    }
+    if (frame.is<wire::SampleValues>() && (fault == "early" || fault == "late")) {
+      frame.fields["origin_ns"] =
+          frame.as<wire::SampleValues>().origin_ns + (fault == "early" ? -16'000 : 16'000);
     }
     if (frame.fields.contains("cupti_path")) frame.fields["cupti_path"] = settings.cupti_path;
     if (is_batch(frame) && --batches_left == 0 && !fault.empty() && !holds) {

@@ -36,7 +36,7 @@ struct Sampled {
 
   static std::int64_t ns(std::int64_t us) { return (origin_us + us) * 1000; }
 
-  void sample(std::int64_t from_us, std::int64_t until_us) {
+  void sample(std::int64_t from_us, std::int64_t until_us, std::int64_t clock_error_us = 0) {
     for (std::int64_t start = from_us; start < until_us; start += interval_us) {
       double bytes = 0;
       for (const Kernel& kernel : kernels) {
@@ -44,7 +44,9 @@ struct Sampled {
             std::min(kernel.end_us, start + interval_us) - std::max(kernel.start_us, start);
         bytes += kernel.bytes_per_us * static_cast<double>(std::max<std::int64_t>(0, overlap));
       }
-      join.add_sample(ns(start), ns(start + interval_us), {bytes, bytes / 100e-6, interval_us});
+      const std::int64_t start_ns = ns(start + clock_error_us);
+      join.add_sample(start_ns, start_ns + interval_us * 1000,
+                      {bytes, bytes / 100e-6, interval_us});
     }
   }
 
@@ -79,6 +81,41 @@ TEST_CASE_METHOD(Sampled,
   finish();
   check(0, 70, std::nullopt);
   check(1, 40, std::nullopt);
+}
+
+TEST_CASE_METHOD(Sampled, "A kernel that is alone has its counts where the clocks disagree") {
+  const std::int64_t start_us = GENERATE(range(200, 300, 3));
+  const std::int64_t error_us = GENERATE(-19, -8, 8, 19);
+  kernels = {{start_us, start_us + 6, 7}, {start_us + 212, start_us + 216, 2}};
+  sample(0, 800, error_us);
+  finish();
+  check(0, 42, std::nullopt);
+  check(1, 8, std::nullopt);
+}
+
+TEST_CASE_METHOD(Sampled, "A step of the samples' clock is no lost sample, and changes no rate") {
+  const std::int64_t step_us = GENERATE(-16, -2, 2, 16);
+  kernels = {{295, 325, 3}};
+  sample(0, 300);
+  sample(300, 600, step_us);
+  finish();
+  check(0, 90, std::nullopt);
+}
+
+TEST_CASE_METHOD(Sampled, "A step of the samples' clock costs a kernel among others no values") {
+  kernels = {{50, 270, 1}, {270, 330, 1}, {330, 550, 1}};
+  sample(0, 300);
+  sample(300, 700, 1);
+  finish();
+  CHECK(parts.at(1).values.at(0) == Approx(60).epsilon(0.03));
+}
+
+TEST_CASE_METHOD(Sampled, "A long kernel makes up for one lost sample, and says so") {
+  kernels = {{100, 20'100, 2}};
+  sample(0, 5000);
+  sample(5100, 20'300);
+  finish();
+  check(0, 40'000, Caution::own_samples);
 }
 
 TEST_CASE_METHOD(Sampled, "A long kernel gets nothing of a busier neighbour's") {
