@@ -115,18 +115,21 @@ def survey() -> None:
 
 
 def survey_memory() -> None:
-    def peak_kb(count: int) -> int:
+    def peaks_kb(count: int) -> dict[str, int]:
         options = ["profile", MARKED, "--by", "kernel", "--top", "1", "--"]
-        peaks: dict[str, int] = {}
+        peaks = {"worker": 0, "sampler": 0}
         with subprocess.Popen([COUNTERBOOK, *options, *steps(count, "eager:4")]) as job:
             while job.poll() is None:
-                listed = subprocess.getoutput("ps -C counterbook-worker -o pid=,rss=")
-                for pid, size in map(str.split, listed.splitlines()):
-                    peaks[pid] = max(peaks.get(pid, 0), int(size))
+                listed = subprocess.getoutput("ps -C counterbook-worker -o rss=,args=")
+                for size, *words in map(str.split, listed.splitlines()):
+                    process = "sampler" if words[-2:] == ["helper", "survey"] else "worker"
+                    peaks[process] = max(peaks[process], int(size))
                 time.sleep(0.2)
-        return sum(sorted(peaks.values())[-2:])  # the worker and the sampler
+        print(f"survey: {count} steps took, in KiB, {peaks}")
+        return peaks
 
-    report("survey: memory for ten times the steps", peak_kb(4000) / peak_kb(400), 1.2)
+    ratio = sum(peaks_kb(4000).values()) / sum(peaks_kb(400).values())
+    report("survey: memory for ten times the steps", ratio, 1.2)
 
 
 def survey_values() -> None:

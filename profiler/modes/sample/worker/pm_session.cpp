@@ -87,40 +87,45 @@ std::size_t PmSession::image_size(std::size_t samples) const {
   return params.counterDataSize;
 }
 
-PmSession::Harvest PmSession::decode(std::size_t capacity) {
+PmSession::Harvest PmSession::decode(std::size_t capacity, wire::Bytes& image) {
   capacity = std::min(std::bit_ceil(capacity + unfinished_.size() / sample_size_),
                       timing_.largest_image / sample_size_);
   // CUPTI initializes an image for the capacity whose size it was last asked for.
   if (std::exchange(capacity_, capacity) != capacity) image_size_ = image_size(capacity);
-  Harvest harvest{wire::Bytes(image_size_)};
+  const std::size_t header_size = image_size_ - capacity * sample_size_;
+  image.reserve(header_size + timing_.largest_image);  // so that it never moves
+  image.assign(image_size_, 0);
 
   auto blank = NVIDIA_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params, pCounterData);
   blank.pPmSamplingObject = sampler_.get();
-  blank.counterDataSize = harvest.image.size();
-  blank.pCounterData = harvest.image.data();
+  blank.counterDataSize = image.size();
+  blank.pCounterData = image.data();
   CUPTI_CALL(cuptiPmSamplingCounterDataImageInitialize, &blank);
 
   // The samples' places end an image, and decoding adds to what they hold.
-  const std::span places = std::span(harvest.image).last(capacity * sample_size_);
+  const std::span places = std::span(image).last(capacity * sample_size_);
   const wire::Bytes blank_place(places.last(sample_size_).begin(), places.end());
   const bool places_are_alike = std::ranges::equal(places.first(sample_size_), blank_place);
   std::ranges::copy(unfinished_, places.begin());
 
   auto params = NVIDIA_PARAMS(CUpti_PmSampling_DecodeData_Params, overflow);
   params.pPmSamplingObject = sampler_.get();
-  params.pCounterDataImage = harvest.image.data();
-  params.counterDataImageSize = harvest.image.size();
+  params.pCounterDataImage = image.data();
+  params.counterDataImageSize = image.size();
   const CUptiResult status = CUPTI(cuptiPmSamplingDecodeData)(&params);
-  if (params.overflow != 0) return {.has_overflowed = true};
+  if (params.overflow != 0) {
+    image.clear();
+    return {.has_overflowed = true};
+  }
   cuda::check(status, "cuptiPmSamplingDecodeData");
-  harvest.is_cut_short =
-      params.decodeStopReason == CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL;
+  Harvest harvest{.is_cut_short = params.decodeStopReason ==
+                                  CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL};
 
   auto info = NVIDIA_PARAMS(CUpti_PmSampling_GetCounterDataInfo_Params, numCompletedSamples);
-  info.pCounterDataImage = harvest.image.data();
-  info.counterDataImageSize = harvest.image.size();
+  info.pCounterDataImage = image.data();
+  info.counterDataImageSize = image.size();
   CUPTI_CALL(cuptiPmSamplingGetCounterDataInfo, &info);
-  harvest.samples = samples_in(harvest.image, info.numCompletedSamples);
+  harvest.samples = samples_in(image, info.numCompletedSamples);
   // A busy GPU's counters are written out between samples too, so decoding stops inside one. Its
   // counts so far go into the next image, which would show the rest as if it were all of them.
   // CUPTI 13.1 does not count such a sample as populated, so its place has to tell.

@@ -14,11 +14,10 @@ namespace counterbook::profiler {
 //
 //   PmSession session(settings, device);
 //   ...wait...
-//   PmSession::Harvest harvest = session.decode(samples_at_most);
+//   PmSession::Harvest harvest = session.decode(samples_at_most, image);
 class PmSession {
  public:
   struct Harvest {
-    wire::Bytes image;
     std::vector<wire::Sample> samples;
     bool is_cut_short = false;    // the image was too small, and the later samples are gone
     bool has_overflowed = false;  // all are gone, and the session gives no more
@@ -29,7 +28,8 @@ class PmSession {
   // Turing and GA100 count the interval in cycles of a clock that changes its rate.
   bool keeps_time() const { return keeps_time_; }
 
-  Harvest decode(std::size_t capacity);
+  // Overwrites the image. Give the same one again: fresh pages would cost as much as decoding.
+  Harvest decode(std::size_t capacity, wire::Bytes& image);
 
  private:
   static void disable(CUpti_PmSampling_Object* sampler);

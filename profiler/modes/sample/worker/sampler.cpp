@@ -1,7 +1,5 @@
 #include "profiler/modes/sample/worker/sampler.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <future>
 #include <thread>
@@ -82,7 +80,8 @@ class Sampling {
     const auto now = Clock::now();
     const auto since = std::exchange(decoded_at_, now);
     const std::size_t expected = (now - since + time_to_decode) / interval_;
-    auto harvest = session_->decode(expected * (session_->keeps_time() ? 1 : 2) + 3);
+    auto harvest =
+        session_->decode(expected * (session_->keeps_time() ? 1 : 2) + 3, decoded_image_);
     if (harvest.has_overflowed) {
       open_session();
     } else if (!harvest.samples.empty()) {
@@ -101,15 +100,15 @@ class Sampling {
       message.lost_ns = std::max(lost, 0ns).count();
     }
     drop_late(message.samples);
-    if (!message.samples.empty() || message.lost_ns > 0)
-      deliver(std::move(message), std::move(harvest.image));
+    if (!message.samples.empty() || message.lost_ns > 0) deliver(std::move(message));
   }
 
-  // Meanwhile, decoding goes on.
-  void deliver(wire::Samples message, wire::Bytes image) {
+  // Meanwhile, decoding goes on in the other image.
+  void deliver(wire::Samples message) {
     if (delivery_.valid()) delivery_.get();
+    decoded_image_.swap(delivered_image_);
     delivery_ = std::async(std::launch::async, std::cref(deliver_), std::ref(link_),
-                           std::move(message), std::move(image));
+                           std::move(message), std::cref(delivered_image_));
   }
 
   void drop_late(std::vector<wire::Sample>& samples) {
@@ -131,15 +130,14 @@ class Sampling {
   Clock::time_point decoded_at_;
   Clock::time_point sampled_at_;  // when a decoding last gave samples
   std::optional<std::int64_t> end_ns_;
-  std::future<void> delivery_;
+  wire::Bytes decoded_image_;
+  wire::Bytes delivered_image_;
+  std::future<void> delivery_;  // last, so that it ends before its image does
 };
 
 }  // namespace
 
 void sample_for_job(const Deliver& deliver) {
-  // Images are large and frequent, and fresh pages for each would cost as much as decoding.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
   const char* address = std::getenv(wire::address_variable);
   agent::JobLink link(wire::connect_to(address != nullptr ? address : ""), {getpid(), "sampler"});
   link.attempt([&] {
