@@ -59,6 +59,20 @@ TEST_CASE_METHOD(RecordedServer, "A trace skips and counts across buffers, strea
   }
 }
 
+TEST_CASE_METHOD(RecordedServer, "A launch that CUPTI did not time is null, with both causes") {
+  const auto path = work.path() / "recording";
+  write_recording(path, {{1, Frame::of(Hello())},
+                         {1, Frame::of(Activities{{{.kind = "kernel", .name = "untimed"}}})},
+                         {1, buffer_of({1})},
+                         {1, Frame::of(Goodbye())}});
+  const Json results =
+      server->results(server->run_job({{"command", {playing("")[0], path}}, {"mode", "trace"}}));
+  CHECK(results["complete"] == false);
+  const Json row = row_named(results["rows"], "untimed");
+  CHECK(row["values"]["duration"].is_null());
+  CHECK(row["reasons"].value("duration", "").find("no memory") != std::string::npos);
+}
+
 TEST_CASE_METHOD(RecordedServer,
                  "A trace names a whole graph by its kernels, and warns of children") {
   const auto path = work.path() / "recording";

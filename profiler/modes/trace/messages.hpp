@@ -21,7 +21,7 @@ struct Activity {
   // with spaces between them.
   std::string name;
   std::int64_t start_ns = 0;
-  std::int64_t end_ns = 0;  // 0 if it had not ended
+  std::int64_t end_ns = 0;  // 0 if it had not ended, or CUPTI had no GPU memory for it
   std::int64_t correlation = 0;
   std::int64_t thread = 0;
   std::int64_t context = 0;

@@ -103,7 +103,9 @@ void ActivityRows::finish() {
   if (dropped_ > 0) job_.warn_of_missing(fmt::format("CUPTI dropped {} records.", dropped_));
   if (untimed_ > 0) {
     job_.warn_of_missing(
-        fmt::format("{} activities had not ended when the program did.", untimed_));
+        fmt::format("{} activities have no times: they had not ended when the program did, or the "
+                    "GPU had no memory left for their records.",
+                    untimed_));
   }
   if (matched_ > 0) return;
   if (needs_range_) job_.warn("No kernel matched inside `ranges`.");
@@ -200,7 +202,7 @@ void ActivityRows::store(results::Series series, TracedActivity traced,
     row.inputs.at(duration_input_) = static_cast<double>(activity.end_ns - activity.start_ns);
     ++job_.status.progress.collected;
   } else {
-    row.reason = "it had not ended when the program did";
+    row.reason = "it had not ended when the program did, or the GPU had no memory for its times";
     ++untimed_;
   }
   if (activity.start_ns <= 0) sort_key.position = results::unknown_start;
