@@ -84,13 +84,19 @@ TEST_CASE_METHOD(Sampled,
 }
 
 TEST_CASE_METHOD(Sampled, "A kernel that is alone has its counts where the clocks disagree") {
-  const std::int64_t start_us = GENERATE(range(200, 300, 3));
   const std::int64_t error_us = GENERATE(-19, -8, 8, 19);
-  kernels = {{start_us, start_us + 6, 7}, {start_us + 212, start_us + 216, 2}};
-  sample(0, 800, error_us);
-  finish();
-  check(0, 42, std::nullopt);
-  check(1, 8, std::nullopt);
+  // One begins at each microsecond of a sample.
+  for (std::int64_t place = 0; place < interval_us; ++place) {
+    kernels.push_back({200 + 213 * place, 206 + 213 * place, static_cast<double>(place)});
+    trace(place);
+  }
+  for (std::int64_t at = 0; at < 23'000; at += 300) {
+    sample(at, at + 300, error_us);
+    join.settle(ns(at));
+  }
+  for (std::int64_t place = 0; place < interval_us; ++place) {
+    check(place, 6 * kernels[place].bytes_per_us, std::nullopt);
+  }
 }
 
 TEST_CASE_METHOD(Sampled, "A step of the samples' clock is no lost sample, and changes no rate") {
