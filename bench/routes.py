@@ -115,7 +115,7 @@ def survey() -> None:
 
 
 def survey_memory() -> None:
-    def peaks_kb(count: int) -> dict[str, int]:
+    def peak_kb(count: int) -> int:
         options = ["profile", MARKED, "--by", "kernel", "--top", "1", "--"]
         peaks = {"worker": 0, "sampler": 0}
         with subprocess.Popen([COUNTERBOOK, *options, *steps(count, "eager:4")]) as job:
@@ -126,10 +126,9 @@ def survey_memory() -> None:
                     peaks[process] = max(peaks[process], int(size))
                 time.sleep(0.2)
         print(f"survey: {count} steps took, in KiB, {peaks}")
-        return peaks
+        return sum(peaks.values())
 
-    ratio = sum(peaks_kb(4000).values()) / sum(peaks_kb(400).values())
-    report("survey: memory for ten times the steps", ratio, 1.2)
+    report("survey: memory for ten times the steps", peak_kb(4000) / peak_kb(400), 1.2)
 
 
 def survey_values() -> None:

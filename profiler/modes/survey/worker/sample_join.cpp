@@ -87,11 +87,16 @@ void SampleJoin::enter(Occupant work) {
   // Two products of a layer can differ in nothing that shows, but in what runs before them.
   if (!work.is_negligible) work.kind += 31 * std::exchange(last_kind_, work.kind);
   for (SharedSample& sample : samples_near(work)) {
-    const std::int64_t distance_ns = sample.distance_ns(work);
-    std::erase_if(sample.occupants, [&](const Occupant& other) {
-      return sample.distance_ns(other) > std::max(distance_ns, clock_error_ns);
-    });
-    if (distance_ns > clock_error_ns && !sample.occupants.empty()) continue;
+    if (!sample.occupants.empty()) {
+      // Work that is only near a sample is its one occupant, so the first stands for all.
+      const std::int64_t theirs_ns = sample.distance_ns(sample.occupants.front());
+      const std::int64_t own_ns = sample.distance_ns(work);
+      if (theirs_ns > std::max(own_ns, clock_error_ns)) {
+        sample.occupants.clear();
+      } else if (own_ns > clock_error_ns) {
+        continue;
+      }
+    }
     sample.occupants.push_back(work);
     sample.busy_ns += sample.time_of(work);
   }
