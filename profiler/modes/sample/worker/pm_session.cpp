@@ -74,6 +74,7 @@ void PmSession::configure(int device) {
   params.hwBufferAppendMode = CUPTI_PM_SAMPLING_HARDWARE_BUFFER_APPEND_MODE_KEEP_OLDEST;
   CUPTI_CALL(cuptiPmSamplingSetConfig, &params);
   sample_size_ = image_size(2) - image_size(1);
+  largest_capacity_ = 1 + (timing_.largest_image - image_size(1)) / sample_size_;
 }
 
 std::size_t PmSession::image_size(std::size_t samples) const {
@@ -88,12 +89,10 @@ std::size_t PmSession::image_size(std::size_t samples) const {
 }
 
 PmSession::Harvest PmSession::decode(std::size_t capacity, wire::Bytes& image) {
-  capacity = std::min(std::bit_ceil(capacity + unfinished_.size() / sample_size_),
-                      timing_.largest_image / sample_size_);
+  capacity =
+      std::min(std::bit_ceil(capacity + unfinished_.size() / sample_size_), largest_capacity_);
   // CUPTI initializes an image for the capacity whose size it was last asked for.
   if (std::exchange(capacity_, capacity) != capacity) image_size_ = image_size(capacity);
-  const std::size_t header_size = image_size_ - capacity * sample_size_;
-  image.reserve(header_size + timing_.largest_image);  // so that it never moves
   image.assign(image_size_, 0);
 
   auto blank = NVIDIA_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params, pCounterData);

@@ -28,7 +28,7 @@ class PmSession {
   // Turing and GA100 count the interval in cycles of a clock that changes its rate.
   bool keeps_time() const { return keeps_time_; }
 
-  // Overwrites the image. Give the same one again: fresh pages would cost as much as decoding.
+  // Overwrites the image, which grows to `largest_image` at most.
   Harvest decode(std::size_t capacity, wire::Bytes& image);
 
  private:
@@ -43,6 +43,7 @@ class PmSession {
   bool keeps_time_;
   wire::Bytes config_;  // CUPTI keeps a pointer to it
   std::size_t sample_size_ = 0;
+  std::size_t largest_capacity_ = 0;
   std::size_t capacity_ = 0;
   std::size_t image_size_ = 0;
   wire::Bytes unfinished_;      // the places of the samples that the last decoding stopped inside

@@ -1,6 +1,7 @@
 #include "profiler/modes/sample/worker/sampler.hpp"
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <thread>
 
@@ -36,15 +37,35 @@ int device_with(const std::string& uuid) {
                       "Choose one from 'counterbook devices'."});
 }
 
+// A fresh page can take longer to touch than its samples take to come. So this is done beforehand,
+// for as many as a slow decoding leaves waiting, and the memory then stays as it is.
+std::future<wire::Bytes> touched_image(const wire::SampleSettings& timing) {
+  constexpr std::size_t sample_size = 40 << 10;  // a survey's, on an H100
+  constexpr nanoseconds backlog = 500ms;
+  const std::size_t samples = backlog.count() / timing.interval_ns;
+  return std::async(std::launch::async, [samples, largest = timing.largest_image] {
+    wire::Bytes image;
+    image.reserve(largest);
+    image.resize(std::min(largest, samples * sample_size));
+    return image;
+  });
+}
+
 class Sampling {
  public:
-  Sampling(agent::JobLink& link, int device, const Deliver& deliver)
+  Sampling(agent::JobLink& link, const Deliver& deliver)
       : link_(link),
         deliver_(deliver),
-        device_(device),
         timing_(link.settings.of_mode.get<wire::SampleSettings>()),
         interval_(timing_.interval_ns) {
+    std::array images{touched_image(timing_), touched_image(timing_)};
+    device_ = device_with(link.settings.device_uuid);
+    cuda::use_cupti(link.settings.cupti_path);
+    cuda::initialize_profiler();
+    warm_up_sampling(link.settings, device_);
     deliver_(link, {}, {});  // whatever it has to load, before there is any hurry
+    decoded_image_ = images[0].get();
+    delivered_image_ = images[1].get();
     open_session();
   }
 
@@ -79,7 +100,8 @@ class Sampling {
   void hand_over() {
     const auto now = Clock::now();
     const auto since = std::exchange(decoded_at_, now);
-    const std::size_t expected = (now - since + time_to_decode) / interval_;
+    // More come while the image is cleared, which takes the longer the larger it is.
+    const std::size_t expected = ((now - since) * 5 / 4 + time_to_decode) / interval_;
     auto harvest =
         session_->decode(expected * (session_->keeps_time() ? 1 : 2) + 3, decoded_image_);
     if (harvest.has_overflowed) {
@@ -123,7 +145,7 @@ class Sampling {
 
   agent::JobLink& link_;
   const Deliver& deliver_;
-  int device_;
+  int device_ = 0;
   wire::SampleSettings timing_;
   nanoseconds interval_;
   std::unique_ptr<PmSession> session_;
@@ -141,11 +163,7 @@ void sample_for_job(const Deliver& deliver) {
   const char* address = std::getenv(wire::address_variable);
   agent::JobLink link(wire::connect_to(address != nullptr ? address : ""), {getpid(), "sampler"});
   link.attempt([&] {
-    const int device = device_with(link.settings.device_uuid);
-    cuda::use_cupti(link.settings.cupti_path);
-    cuda::initialize_profiler();
-    warm_up_sampling(link.settings, device);
-    Sampling(link, device, deliver).run();
+    Sampling(link, deliver).run();
     link.channel.send(wire::Goodbye{link.shared->stop_requested});
   });
 }
