@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "catalog/metric.hpp"
@@ -25,5 +26,9 @@ class ImageEvaluator {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// A sample's start and end in nanoseconds, on the GPU's own clock.
+std::pair<std::int64_t, std::int64_t> gpu_times_of_sample(std::span<const std::uint8_t> image,
+                                                          std::size_t range_index);
 
 }  // namespace counterbook::catalog

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <nvperf_cuda_host.h>
 #include <nvperf_host.h>
+#include <nvperf_target.h>
 
 #include <algorithm>
 #include <mutex>
 #include <span>
 
+#include "catalog/counter_image.hpp"
 #include "catalog/cupti/library.hpp"
 
 // A symbol is looked up once for each place that calls it.
@@ -95,6 +97,15 @@ void check_perfworks(int status, const char* call) {
   if (status == NVPA_STATUS_SUCCESS) return;
   throw Error(Error::Kind::unavailable, "perfworks_failed",
               fmt::format("{} failed with status {}.", call, status));
+}
+
+std::pair<std::int64_t, std::int64_t> gpu_times_of_sample(std::span<const std::uint8_t> image,
+                                                          std::size_t range_index) {
+  auto params = NVIDIA_PARAMS(NVPW_PeriodicSampler_CounterData_GetSampleTime_Params, timestampEnd);
+  params.pCounterDataImage = image.data();
+  params.rangeIndex = range_index;
+  NVPW_CALL(NVPW_PeriodicSampler_CounterData_GetSampleTime, params);
+  return {params.timestampStart, params.timestampEnd};
 }
 
 Perfworks::Perfworks(const std::string& chip, List list) {

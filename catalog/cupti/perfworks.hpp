@@ -15,7 +15,7 @@ namespace counterbook::catalog {
 void check_perfworks(int status, const char* call);
 
 // The NVPW metrics evaluator, for what the Profiler Host API does not tell. NVPW is deprecated, so
-// all use of it stays behind this class and undeclared.hpp. One thread at a time.
+// all use of it stays in this class's file and behind undeclared.hpp. One thread at a time.
 //
 //   Perfworks perfworks("GH100", List::range);
 //   perfworks.raw_counters("dram__bytes.sum");

@@ -177,6 +177,16 @@ TEST_CASE_METHOD(Ranks, "Ranks that share a GPU are all timed, and one has cauti
   CHECK(only_timed == 5);
 }
 
+TEST_CASE_METHOD(Ranks, "Ranks' surveys are on the hosts' clock, whatever their GPUs' clocks say") {
+  run(joined({counterbook_path(), "profile", "--"}, playing("survey", "early")), as_rank(0, 2));
+  run(joined({counterbook_path(), "profile", "--"}, playing("survey", "late")), as_rank(1, 2));
+  const Json rows = ask({"results", "group:1", "--by", "launch"})["rows"];
+  std::array<std::vector<std::int64_t>, 2> starts;
+  for (const Json& row : rows) starts.at(row["rank"]).push_back(row["start_ns"]);
+  CHECK(starts[0].size() > 20);
+  CHECK(starts[0] == starts[1]);
+}
+
 TEST_CASE_METHOD(Ranks, "Each rank's waits between launches count in the group's findings") {
   // A launch every 5 microseconds.
   const Words traced =

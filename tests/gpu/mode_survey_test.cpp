@@ -104,7 +104,7 @@ GPU_TEST("survey: with isolate, counts equal the range profiler's, in a graph to
   check_isolated_counts(profile.rows(), instructions);
 }
 
-TEST_CASE("survey: isolated counts stay exact where the samples' clock is off the trace's") {
+TEST_CASE("survey: isolated counts stay exact where the GPU's clock is far from the host's") {
   const RecordedMachine machine;
   Server server({.env = machine.env()});
   const Json job = server.run_job(
@@ -112,7 +112,23 @@ TEST_CASE("survey: isolated counts stay exact where the samples' clock is off th
   check_isolated_counts(server.results(job).at("rows"), instructions_by_kernel(Gpu::recorded()));
 }
 
-// CUPTI sets its clock several times in each of these runs.
+TEST_CASE("survey: copies and fills keep their order, and those within the host are left out",
+          "[live]") {
+  const auto names = [](const std::string& mode) {
+    const Json request{{"mode", mode}, {"command", {program("fills")}}};
+    std::vector<std::string> all;
+    for (const Json& row : Gpu::live().succeed("", request).rows("by=launch")) {
+      CHECK(row["start_ns"] < 10e9);
+      all.push_back(row["name"]);
+    }
+    return all;
+  };
+  std::vector traced = names("trace");
+  CHECK(std::erase(traced, "[CUDA memcpy HtoH]") == 1);
+  CHECK(names("survey") == traced);
+}
+
+// CUPTI's estimate of the host's clock changes several times in each of these runs.
 TEST_CASE("survey: a long run loses no launch's samples", "[live]") {
   const Gpu gpu = Gpu::live();
   const bool isolates = GENERATE(false, true);

@@ -2,8 +2,8 @@
 // Stands in for a program and its agents, and says again what they said on a real GPU.
 // After the first batch, `hold` waits to be stopped. The others spoil the last batch: `cut` sends
 // half of it, `damage` flips a bit on the way, and `scramble` ruins the image under a good
-// checksum. `lose` leaves out the second image of samples. `early` and `late` put a survey's
-// samples 16 µs off its trace.
+// checksum. `lose` leaves out the second image of samples. `early` and `late` set a surveyed
+// GPU's clock an hour off.
 //
 // A number instead makes a trace of so many launches, each like the recording's first.
 //
@@ -26,6 +26,7 @@ using counterbook::testing::read_recording;
 
 namespace {
 
+using namespace std::chrono_literals;
 using Frames = std::vector<wire::Frame>;
 
 struct Script {
@@ -67,6 +68,23 @@ void send_spoiled(wire::Channel& channel, wire::Frame batch, const std::string& 
   channel.send_bytes(bytes);
 }
 
+void set_gpu_clock(wire::Channel& channel, wire::Frame& frame, std::chrono::nanoseconds shift) {
+  if (frame.is<wire::SampleValues>()) {
+    const auto [origin_ns, host_ahead_ns] = frame.as<wire::SampleValues>();
+    frame.fields.update(
+        wire::SampleValues{origin_ns + shift.count(), host_ahead_ns - shift.count()});
+  } else if (frame.is<wire::Activities>()) {
+    auto message = frame.as<wire::Activities>();
+    if (message.activities.empty()) return;
+    // As a longer run would say, on the host's clock.
+    channel.send(wire::Activities{.complete_until_ns = message.activities.front().start_ns});
+    for (wire::Activity& activity : message.activities) {
+      for (std::int64_t* field : {&activity.start_ns, &activity.end_ns}) *field += shift.count();
+    }
+    frame.fields.update(message);
+  }
+}
+
 // In pieces of about the size of CUPTI's buffers.
 void send_launches(wire::Channel& channel, wire::Activities recorded, int count) {
   const auto first = std::ranges::find(recorded.activities, "kernel", &wire::Activity::kind);
@@ -105,10 +123,8 @@ void play(Script script, std::unique_ptr<wire::Channel> first, const wire::Setti
       send_launches(*channel, frame.as<wire::Activities>(), std::stoi(fault));
       continue;
     }
-    if (frame.is<wire::SampleValues>() && (fault == "early" || fault == "late")) {
-      frame.fields["origin_ns"] =
-          frame.as<wire::SampleValues>().origin_ns + (fault == "early" ? -16'000 : 16'000);
-    }
+    if (fault == "early" || fault == "late")
+      set_gpu_clock(*channel, frame, fault == "early" ? -1h : 1h);
     if (frame.fields.contains("cupti_path")) frame.fields["cupti_path"] = settings.cupti_path;
     if (is_batch(frame) && --batches_left == 0 && !fault.empty() && !holds) {
       send_spoiled(*channel, frame, fault);

@@ -4,10 +4,8 @@
 
 namespace counterbook::profiler {
 
-// How far a launch's times usually are from the same moments in the samples, and how far they can
-// be. Each process's CUPTI sets its own clock against the GPU's, anew every few seconds.
-inline constexpr std::int64_t clock_error_ns = 3000;
-inline constexpr std::int64_t worst_clock_error_ns = 20'000;
+// How far a launch's counts can lie outside its times.
+inline constexpr std::int64_t margin_ns = 3000;
 
 namespace options {
 

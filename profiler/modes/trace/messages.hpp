@@ -11,7 +11,10 @@ namespace counterbook::profiler::wire {
 struct TraceSettings {
   bool has_calls = true;
   bool serialises = false;  // kernels then run as they were compiled, but one at a time
-  NLOHMANN_DEFINE_TYPE_INTRUSIVE_WITH_DEFAULT(TraceSettings, has_calls, serialises)
+  // Each process's CUPTI keeps its own estimate of the host's clock against the GPU's. So times
+  // that must agree with another process's stay on the GPU's clock.
+  bool is_on_gpu_clock = false;
+  NLOHMANN_DEFINE_TYPE_INTRUSIVE_WITH_DEFAULT(TraceSettings, has_calls, serialises, is_on_gpu_clock)
 };
 
 // One timed thing in a trace.

@@ -22,6 +22,7 @@ int main() {
   CHECK(cudaMemcpy(pinned, buffer, bytes, cudaMemcpyDefault));
   CHECK(cudaMemcpy(managed, pinned, bytes, cudaMemcpyHostToDevice));
   CHECK(cudaMemcpy(pinned, managed, bytes, cudaMemcpyDeviceToHost));
+  CHECK(cudaMemcpy(pinned, pinned + bytes / 2, bytes / 2, cudaMemcpyDefault));
   launch_marked<6>(blocks);
   finish();
 

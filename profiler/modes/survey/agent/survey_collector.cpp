@@ -16,7 +16,7 @@ class Isolator : public LaunchCollector {
  public:
   explicit Isolator(JobLink& link)
       : link_(link),
-        gap_(link.settings.of_mode.get<wire::SampleSettings>().interval_ns + 2 * clock_error_ns) {}
+        gap_(link.settings.of_mode.get<wire::SampleSettings>().interval_ns + 2 * margin_ns) {}
 
   // A copy may have run since the last gap.
   void before_launch(const PendingLaunch& launch) override {

@@ -42,12 +42,8 @@ SampleJoin::SampleJoin(std::vector<SampledInput> inputs, Done done, std::int64_t
 void SampleJoin::add_sample(std::int64_t start_ns, std::int64_t end_ns,
                             std::vector<double> values) {
   if (end_ns <= start_ns || (!samples_.empty() && end_ns <= samples_.back().end_ns)) return;
-  const std::int64_t counted_ns = end_ns - start_ns;
-  // Each begins where the last one ended, so a gap too short for a sample is a step of the clock.
-  if (!samples_.empty() && start_ns < samples_.back().end_ns + counted_ns / 2) {
-    start_ns = samples_.back().end_ns;
-  }
-  samples_.push_back({{start_ns, end_ns}, static_cast<double>(counted_ns), std::move(values)});
+  if (!samples_.empty()) start_ns = std::max(start_ns, samples_.back().end_ns);
+  samples_.push_back({{start_ns, end_ns}, std::move(values)});
   if (samples_.size() > most_samples) samples_.pop_front();
 }
 
@@ -74,29 +70,15 @@ SharedSamples SampleJoin::samples_between(std::int64_t from_ns, std::int64_t unt
           std::ranges::upper_bound(samples_, until_ns, {}, &TimeSpan::end_ns)};
 }
 
-SharedSamples SampleJoin::samples_near(const TimeSpan& work) {
-  const std::int64_t from_ns = work.start_ns - worst_clock_error_ns;
-  const std::int64_t until_ns = work.end_ns + worst_clock_error_ns;
-  return {std::ranges::upper_bound(samples_, from_ns, {}, &TimeSpan::end_ns),
-          std::ranges::lower_bound(samples_, until_ns, {}, &TimeSpan::start_ns)};
+SharedSamples SampleJoin::samples_of(const TimeSpan& work) {
+  return {std::ranges::upper_bound(samples_, work.start_ns - margin_ns, {}, &TimeSpan::end_ns),
+          std::ranges::lower_bound(samples_, work.end_ns + margin_ns, {}, &TimeSpan::start_ns)};
 }
 
-// A sample in which nothing seems to have run goes to the nearest work, in case the clocks are far
-// apart. If they are not, it adds next to nothing.
+// Two products of a layer can differ in nothing that shows, but in what runs before them.
 void SampleJoin::enter(Occupant work) {
-  // Two products of a layer can differ in nothing that shows, but in what runs before them.
   if (!work.is_negligible) work.kind += 31 * std::exchange(last_kind_, work.kind);
-  for (SharedSample& sample : samples_near(work)) {
-    if (!sample.occupants.empty()) {
-      // Work that is only near a sample is its one occupant, so the first stands for all.
-      const std::int64_t theirs_ns = sample.distance_ns(sample.occupants.front());
-      const std::int64_t own_ns = sample.distance_ns(work);
-      if (theirs_ns > std::max(own_ns, clock_error_ns)) {
-        sample.occupants.clear();
-      } else if (own_ns > clock_error_ns) {
-        continue;
-      }
-    }
+  for (SharedSample& sample : samples_of(work)) {
     sample.occupants.push_back(work);
     sample.busy_ns += sample.time_of(work);
   }
@@ -106,7 +88,7 @@ void SampleJoin::settle(std::int64_t complete_until_ns) {
   if (samples_.empty()) return;
   std::int64_t until_ns = std::min(complete_until_ns, samples_.back().end_ns);
   for (auto its = unsampled_.begin(); its != unsampled_.end() && its->first < until_ns;) {
-    if (its->second.occupant.end_ns + worst_clock_error_ns > samples_.back().end_ns) {
+    if (its->second.occupant.end_ns + margin_ns > samples_.back().end_ns) {
       until_ns = its->first;
       break;
     }
@@ -114,13 +96,12 @@ void SampleJoin::settle(std::int64_t complete_until_ns) {
     entered_.insert(unsampled_.extract(its++));
   }
   // Later work can still enter a sample that ends after this.
-  const std::int64_t closed_ns = until_ns - worst_clock_error_ns;
+  const std::int64_t closed_ns = until_ns - margin_ns;
   if (closed_ns - context_ns_ < shared_until_ns_ + context_ns_) return;
   deliver_until(closed_ns - context_ns_, closed_ns);
 
   std::int64_t needed_ns = shared_until_ns_ - context_ns_;
-  if (!entered_.empty())
-    needed_ns = std::min(needed_ns, entered_.begin()->first - worst_clock_error_ns);
+  if (!entered_.empty()) needed_ns = std::min(needed_ns, entered_.begin()->first - margin_ns);
   while (samples_.size() > 1 && samples_.front().end_ns < needed_ns) samples_.pop_front();
 }
 
@@ -140,7 +121,7 @@ void SampleJoin::deliver_until(std::int64_t until_ns, std::int64_t closed_ns) {
   share_samples(samples_between(from_ns, until_ns),
                 samples_between(from_ns - context_ns_, closed_ns), inputs_);
   for (auto its = entered_.begin(); its != entered_.end() && its->first < until_ns;) {
-    const SharedSamples samples = samples_near(its->second.occupant);
+    const SharedSamples samples = samples_of(its->second.occupant);
     if (!samples.empty() && samples.back().end_ns > until_ns) {
       ++its;
       continue;
@@ -151,22 +132,21 @@ void SampleJoin::deliver_until(std::int64_t until_ns, std::int64_t closed_ns) {
 }
 
 SampleJoin::Part SampleJoin::part_of(const Occupant& work) {
+  const SharedSamples samples = samples_of(work);
   const double duration = std::max(1.0, work.length_ns());
-  std::vector<std::pair<const SharedSample*, const double*>> shares;
-  bool is_alone = true;
+  std::vector<const double*> shares;
   double sampled_ns = 0;
   double alone_ns = 0;
   double busy_ns = 0;
-  for (const SharedSample& sample : samples_near(work)) {
+  for (const SharedSample& sample : samples) {
     const auto its = std::ranges::find(sample.occupants, work.launch, &Occupant::launch);
-    if (its == sample.occupants.end()) continue;
-    if (its->shares.empty()) return {};  // it came too late
-    shares.emplace_back(&sample, its->shares.data());
-    is_alone = is_alone && !sample.is_shared();
+    if (its == sample.occupants.end() || its->shares.empty()) return {};  // it came too late
+    shares.push_back(its->shares.data());
     sampled_ns += sample.overlap_ns(work);
     alone_ns += sample.is_shared() ? 0 : sample.overlap_ns(work);
     busy_ns += sample.overlap_ns(work) > 0 ? sample.busy_ns : 0;
   }
+  const bool is_alone = std::ranges::none_of(samples, &SharedSample::is_shared);
   const bool is_covered = sampled_ns >= duration;
   const bool is_mostly_alone = alone_ns >= duration / 2;
   if (!is_covered && !is_mostly_alone) return {};
@@ -183,13 +163,14 @@ SampleJoin::Part SampleJoin::part_of(const Occupant& work) {
     const auto [kind, weight] = inputs_[i];
     double sum = 0;
     double weights = 0;
-    for (const auto& [sample, its_shares] : shares) {
-      const double own_ns = sample->overlap_ns(work);
-      const double share = kind == Kind::clock     ? own_ns / sample->counted_ns
+    for (std::size_t place = 0; const SharedSample& sample : samples) {
+      const double* its_shares = shares[place++];
+      const double own_ns = sample.overlap_ns(work);
+      const double share = kind == Kind::clock     ? own_ns / sample.length_ns()
                            : kind == Kind::setting ? own_ns / sampled_ns
                                                    : its_shares[i];
-      if (share != 0) sum += share * sample->amount(inputs_, i);
-      if (kind == Kind::quotient) weights += its_shares[weight] * sample->values[weight];
+      if (share != 0) sum += share * sample.amount(inputs_, i);
+      if (kind == Kind::quotient) weights += its_shares[weight] * sample.values[weight];
     }
     part.values[i] = kind == Kind::quotient  ? sum / weights
                      : kind == Kind::setting ? sum

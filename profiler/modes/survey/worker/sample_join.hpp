@@ -40,7 +40,7 @@ class SampleJoin {
   using Queue = std::multimap<std::int64_t, Work>;  // by its start
 
   SharedSamples samples_between(std::int64_t from_ns, std::int64_t until_ns);
-  SharedSamples samples_near(const TimeSpan& work);
+  SharedSamples samples_of(const TimeSpan& work);
   void enter(Occupant work);
   void deliver_until(std::int64_t until_ns, std::int64_t closed_ns);
   Part part_of(const Occupant& work);

@@ -15,11 +15,9 @@ struct TimeSpan {
   std::int64_t end_ns = 0;
 
   double length_ns() const { return static_cast<double>(end_ns - start_ns); }
-  std::int64_t distance_ns(const TimeSpan& other) const {
-    return std::max(start_ns, other.start_ns) - std::min(end_ns, other.end_ns);
-  }
   double overlap_ns(const TimeSpan& other) const {
-    return static_cast<double>(std::max<std::int64_t>(0, -distance_ns(other)));
+    return static_cast<double>(std::max<std::int64_t>(
+        0, std::min(end_ns, other.end_ns) - std::max(start_ns, other.start_ns)));
   }
 };
 
@@ -32,7 +30,6 @@ struct Occupant : TimeSpan {
 };
 
 struct SharedSample : TimeSpan {
-  double counted_ns = 0;  // its length, but for a step of the clock
   std::vector<double> values;
   std::vector<Occupant> occupants;
   double busy_ns = 0;  // summed over them
@@ -43,7 +40,7 @@ struct SharedSample : TimeSpan {
   // What of a value adds up over time.
   double amount(const std::vector<SampledInput>& inputs, std::size_t input) const {
     const double value = values.at(input);
-    if (inputs[input].kind == SampledInput::Kind::rate) return value * counted_ns;
+    if (inputs[input].kind == SampledInput::Kind::rate) return value * length_ns();
     if (inputs[input].kind != SampledInput::Kind::quotient) return value;
     const double weight = values.at(inputs[input].weight);
     return weight == 0 ? 0 : value * weight;  // an idle sample's quotient may be 0 / 0

@@ -26,6 +26,7 @@ constexpr double longest_interval_ms = 10;
 constexpr std::int64_t lateness_ns = 500'000'000;
 // Long enough for a step's kernels to repeat, and short enough to keep up.
 constexpr std::int64_t context_ns = 250'000'000;
+constexpr std::int64_t latest_ns = INT64_MAX / 4;
 
 // What CUPTI's patch of a traced kernel executes, measured on an H100.
 double instructions_of_tracing(const wire::Activity& kernel) {
@@ -62,7 +63,8 @@ class SurveyRecorder : public Recorder {
     settings.device_level = job_.plan.collections.front().device_level;
     settings.sees_ranges = true;
     settings.of_mode = wire::SampleSettings{std::llround(interval_ms * 1e6), 0, 256 << 20};
-    settings.of_mode.update(wire::TraceSettings{.has_calls = false, .serialises = isolates_});
+    settings.of_mode.update(wire::TraceSettings{
+        .has_calls = false, .serialises = isolates_, .is_on_gpu_clock = sampler_.is_ours()});
   }
 
   void on_frame(Agent& agent, const wire::Frame& frame) override {
@@ -72,12 +74,14 @@ class SurveyRecorder : public Recorder {
     } else if (frame.is<wire::Session>()) {
       job_.status.cupti_version = frame.as<wire::Session>().cupti_version;
     } else if (frame.is<wire::SampleValues>()) {
-      add_samples(frame.as<wire::SampleValues>().origin_ns, frame.blob);
+      add_samples(frame.as<wire::SampleValues>(), frame.blob);
     } else if (frame.is<wire::Activities>() && frame.fields.value("complete_until_ns", 0L) > 0) {
       complete_until_ns_.at(agent.number) = frame.fields.at("complete_until_ns");
       settle();
     }
     for (TracedActivity& traced : rows_.unpack(agent, frame)) {
+      // The CPU makes and times these, so they have no part in the GPU's samples.
+      if (traced.activity.kind == "memcpy" && traced.activity.name == "HtoH") continue;
       if (sampler_.is_ours()) {
         join_.add_work(std::move(traced));
       } else {
@@ -115,13 +119,19 @@ class SurveyRecorder : public Recorder {
   // It connects first.
   bool is_sampler(const Agent& agent) const { return sampler_.is_ours() && agent.number == 1; }
 
-  void add_samples(std::int64_t origin_ns, const wire::Bytes& blob) {
+  void add_samples(const wire::SampleValues& times, const wire::Bytes& blob) {
+    const std::int64_t origin_ns = times.origin_ns;
+    if (origin_ns < 0 || origin_ns > latest_ns || times.host_ahead_ns < -origin_ns ||
+        times.host_ahead_ns > latest_ns - origin_ns) {
+      throw std::out_of_range("samples out of bounds");
+    }
+    host_ahead_ns_ = times.host_ahead_ns;
+    if (!first_host_ahead_ns_) first_host_ahead_ns_ = host_ahead_ns_;
     std::vector<double> numbers(2 + metrics_.size());
     const std::size_t size = numbers.size() * sizeof(double);
     for (std::size_t at = 0; at + size <= blob.size(); at += size) {
       std::memcpy(numbers.data(), &blob[at], size);
-      if (origin_ns < 0 || origin_ns > INT64_MAX / 2 ||
-          !(std::abs(numbers[0]) + std::abs(numbers[1]) < 1e15)) {
+      if (!(std::abs(numbers[0]) + std::abs(numbers[1]) < 1e15)) {
         throw std::out_of_range("samples out of bounds");
       }
       join_.add_sample(origin_ns + std::llround(numbers[0]), origin_ns + std::llround(numbers[1]),
@@ -131,7 +141,8 @@ class SurveyRecorder : public Recorder {
   }
 
   void settle() {
-    join_.settle(std::ranges::min(std::views::values(complete_until_ns_)) - lateness_ns);
+    const std::int64_t on_host_ns = std::ranges::min(std::views::values(complete_until_ns_));
+    join_.settle(std::min(on_host_ns, latest_ns) - host_ahead_ns_ - lateness_ns);
   }
 
   void add_row(TracedActivity traced, const SampleJoin::Part& part) {
@@ -157,6 +168,10 @@ class SurveyRecorder : public Recorder {
       }
       row.inputs.at(inputs_[metric]) = std::isfinite(value) ? value : results::no_value;
     }
+    // Onto the clock that ranks share. One shift for all keeps launches in their order.
+    for (std::int64_t* time_ns : {&traced.activity.start_ns, &traced.activity.end_ns}) {
+      if (*time_ns > 0 && *time_ns < latest_ns) *time_ns += first_host_ahead_ns_.value_or(0);
+    }
     rows_.add(std::move(traced));
   }
 
@@ -169,6 +184,8 @@ class SurveyRecorder : public Recorder {
   ActivityRows rows_;
   SampleJoin join_;
   std::map<int, std::int64_t> complete_until_ns_;  // by the program's agents
+  std::int64_t host_ahead_ns_ = 0;                 // of the GPU's clock, which the join goes by
+  std::optional<std::int64_t> first_host_ahead_ns_;
   bool shares_gpu_ = false;  // asked for each frame, because asking is a system call
   std::int64_t unsampled_ = 0;
 };

@@ -14,16 +14,18 @@ void sample_values() {
     if (!evaluator)
       evaluator.emplace(link.settings.chip, link.settings.metrics, catalog::List::sample);
     if (message.samples.empty()) return;
-    const std::int64_t origin_ns = message.samples.front().start_ns;
+    const wire::Sample& first = message.samples.front();
+    const std::int64_t origin_ns = catalog::gpu_times_of_sample(image, first.range).first;
     std::vector<double> numbers;
     for (const wire::Sample& sample : message.samples) {
-      numbers.push_back(static_cast<double>(sample.start_ns - origin_ns));
-      numbers.push_back(static_cast<double>(sample.end_ns - origin_ns));
+      const auto [start_ns, end_ns] = catalog::gpu_times_of_sample(image, sample.range);
+      numbers.push_back(static_cast<double>(start_ns - origin_ns));
+      numbers.push_back(static_cast<double>(end_ns - origin_ns));
       const std::vector<double> values = evaluator->evaluate(image, sample.range);
       numbers.insert(numbers.end(), values.begin(), values.end());
     }
     link.channel.send(
-        wire::SampleValues{origin_ns},
+        wire::SampleValues{origin_ns, first.start_ns - origin_ns},
         {reinterpret_cast<const std::uint8_t*>(numbers.data()), numbers.size() * sizeof(double)});
   });
 }

@@ -10,6 +10,10 @@
 #include "profiler/cuda/libraries.hpp"
 #include "profiler/modes/trace/agent/activity_records.hpp"
 
+// CUPTI exports it, and does not declare it.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" CUptiResult cuptiActivityEnableRawTimestamps(std::uint8_t enable);
+
 namespace counterbook::profiler::agent {
 
 namespace {
@@ -20,7 +24,7 @@ constexpr std::size_t most_remembered_launches = 1 << 18;  // far more than a GP
 
 ActivityStream* instance = nullptr;  // CUPTI's buffer callbacks take no pointer of ours
 
-// CUPTI's times are on this clock.
+// CUPTI's clock of the host.
 std::int64_t now_ns() {
   return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
@@ -31,6 +35,7 @@ ActivityStream::ActivityStream(JobLink& link, Review review)
     : link_(link), review_(std::move(review)) {
   if (link.settings.of_mode.is_object()) link.settings.of_mode.get_to(settings_);
   instance = this;
+  if (settings_.is_on_gpu_clock) CUPTI_CALL(cuptiActivityEnableRawTimestamps, 1);
   CUPTI_CALL(cuptiActivityRegisterCallbacks, lend_buffer, take_buffer_back);
 }
 
