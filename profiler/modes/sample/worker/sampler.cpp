@@ -37,8 +37,8 @@ int device_with(const std::string& uuid) {
                       "Choose one from 'counterbook devices'."});
 }
 
-// A fresh page can take longer to touch than its samples take to come. So this is done beforehand,
-// for as many as a slow decoding leaves waiting, and the memory then stays as it is.
+// Fresh pages are slow to touch, and samples do not wait. So this is done beforehand, for as many
+// as a slow decoding leaves waiting, and the memory then stays as it is.
 std::future<wire::Bytes> touched_image(const wire::SampleSettings& timing) {
   constexpr std::size_t sample_size = 40 << 10;  // a survey's, on an H100
   constexpr nanoseconds backlog = 500ms;
