@@ -22,7 +22,7 @@ constexpr double least_share = 0.25;
 constexpr std::size_t most_samples = 400'000;
 constexpr std::size_t most_work = 300'000;
 
-constexpr std::int64_t never_ns = INT64_MAX / 2;
+constexpr std::int64_t never_ns = 2 * SampleJoin::latest_ns;
 
 // cuBLAS clears a word before a product. That takes a microsecond, and explains no count.
 bool is_negligible(const wire::Activity& work) { return work.bytes > 0 && work.bytes <= 1024; }
@@ -49,7 +49,7 @@ void SampleJoin::add_sample(std::int64_t start_ns, std::int64_t end_ns,
 
 void SampleJoin::add_work(TracedActivity traced) {
   const wire::Activity& its = traced.activity;
-  if (its.start_ns <= 0 || its.end_ns < its.start_ns || its.end_ns >= never_ns / 2) {
+  if (its.start_ns <= 0 || its.end_ns < its.start_ns || its.end_ns >= latest_ns) {
     done_(std::move(traced), {});
     return;
   }

@@ -21,6 +21,9 @@ class SampleJoin {
   };
   using Done = std::function<void(TracedActivity traced, const Part& part)>;
 
+  // A later time is corrupt, and sums of earlier ones do not overflow.
+  static constexpr std::int64_t latest_ns = INT64_MAX / 4;
+
   // A sample is shared out by those within `context_ns` of it.
   SampleJoin(std::vector<SampledInput> inputs, Done done, std::int64_t context_ns);
 

@@ -26,7 +26,7 @@ constexpr double longest_interval_ms = 10;
 constexpr std::int64_t lateness_ns = 500'000'000;
 // Long enough for a step's kernels to repeat, and short enough to keep up.
 constexpr std::int64_t context_ns = 250'000'000;
-constexpr std::int64_t latest_ns = INT64_MAX / 4;
+constexpr std::int64_t latest_ns = SampleJoin::latest_ns;
 
 // What CUPTI's patch of a traced kernel executes, measured on an H100.
 double instructions_of_tracing(const wire::Activity& kernel) {
