@@ -125,6 +125,18 @@ TEST_CASE_METHOD(Sampled, "A short kernel gets what its long neighbours' paces l
   check(2, 530 * 20, Caution::own_samples);
 }
 
+TEST_CASE_METHOD(Sampled, "A long kernel gets nothing of a neighbour's burst, wherever it is cut") {
+  const std::int64_t at = GENERATE(range(0, 100));
+  CAPTURE(at);
+  // A short kernel lies between them, and the last two are one.
+  kernels = {{at + 403, at + 404, 900}, {at + 404, at + 900, 100}};
+  sample(0, 1200);
+  kernels = {{at, at + 400, 0}, {at + 401, at + 402, 0}, {at + 403, at + 900, 0}};
+  finish();
+  REQUIRE(parts.at(0).values.size() == 3);
+  CHECK(parts[0].values[0] == 0);
+}
+
 TEST_CASE_METHOD(Sampled, "A kernel's idle start in a shared sample is not filled in") {
   // The last two are one kernel, which reads nothing at first.
   kernels = {{0, 310, 0}, {310, 380, 0}, {380, 1000, 5}};

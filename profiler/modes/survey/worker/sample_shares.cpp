@@ -26,9 +26,10 @@ void share_by_pace(const SharedSamples& samples, std::span<const double> amounts
     for (const std::size_t place : {at - 1, at + 1}) {
       if (place >= samples.size()) continue;
       const SharedSample& beside = samples[static_cast<std::ptrdiff_t>(place)];
-      if (beside.occupants.size() != 1 || beside.occupants[0].launch != its.launch) continue;
+      // Occupants that are only near it have none of its time, and get none of its counts.
       const double seen_ns = beside.time_of(its);
-      if (seen_ns >= beside.length_ns() / 2) return amounts[place] / seen_ns;
+      if (seen_ns >= std::max(beside.busy_ns, beside.length_ns() / 2))
+        return amounts[place] / seen_ns;
     }
     return std::nullopt;
   };
