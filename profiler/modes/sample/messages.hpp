@@ -19,7 +19,7 @@ struct Sample {
   NLOHMANN_DEFINE_TYPE_INTRUSIVE(Sample, range, start_ns, end_ns)
 };
 
-// The blob is a counter image. Lost samples show as gaps between the times.
+// The blob is a counter image, up to its last sample. Lost samples show as gaps between the times.
 struct Samples {
   std::vector<Sample> samples;
   std::int64_t lost_ns = 0;  // about how long a gap follows, for when no sample bounds it

@@ -12,9 +12,12 @@ inline constexpr Series sample_series = "sample";
 namespace counterbook::profiler::options {
 
 inline constexpr Option<std::optional<double>> interval_ms{
-    "interval_ms", "Interval (ms)",
-    Type::number,  "The time between samples. The default is 10, and in a survey 0.05.",
-    0.001,         3600e3};
+    "interval_ms",
+    "Interval (ms)",
+    Type::number,
+    "The time between samples. The default is 10, and in a survey 0.05, or 0.07 if it isolates.",
+    0.001,
+    3600e3};
 inline constexpr Option<std::optional<double>> duration_s{
     "duration_s", "Duration (s)", Type::number, "How long to sample.", 0.001, year_s};
 

@@ -1,9 +1,5 @@
 #include "profiler/modes/sample/worker/pm_session.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <span>
-
 #include "profiler/cuda/counter_config.hpp"
 #include "profiler/cuda/libraries.hpp"
 
@@ -31,9 +27,12 @@ PmSession::PmSession(const wire::Settings& settings, int device)
     : settings_(settings),
       keeps_time_(!settings.chip.starts_with("TU") && settings.chip != "GA100") {
   configure(device);
-  auto start = NVIDIA_PARAMS(CUpti_PmSampling_Start_Params, pPmSamplingObject);
-  start.pPmSamplingObject = sampler_.get();
-  CUPTI_CALL(cuptiPmSamplingStart, &start);
+}
+
+void PmSession::start() {
+  auto params = NVIDIA_PARAMS(CUpti_PmSampling_Start_Params, pPmSamplingObject);
+  params.pPmSamplingObject = sampler_.get();
+  CUPTI_CALL(cuptiPmSamplingStart, &params);
 }
 
 void PmSession::disable(CUpti_PmSampling_Object* sampler) {
@@ -73,8 +72,6 @@ void PmSession::configure(int device) {
   // With KEEP_LATEST, lost samples look like one long sample, and no overflow is reported.
   params.hwBufferAppendMode = CUPTI_PM_SAMPLING_HARDWARE_BUFFER_APPEND_MODE_KEEP_OLDEST;
   CUPTI_CALL(cuptiPmSamplingSetConfig, &params);
-  sample_size_ = image_size(2) - image_size(1);
-  largest_capacity_ = 1 + (timing_.largest_image - image_size(1)) / sample_size_;
 }
 
 std::size_t PmSession::image_size(std::size_t samples) const {
@@ -88,54 +85,41 @@ std::size_t PmSession::image_size(std::size_t samples) const {
   return params.counterDataSize;
 }
 
-PmSession::Harvest PmSession::decode(std::size_t capacity, wire::Bytes& image) {
-  capacity =
-      std::min(std::bit_ceil(capacity + unfinished_.size() / sample_size_), largest_capacity_);
+void PmSession::initialize(SampleImage& image) {
+  const std::size_t place_size = image_size(2) - image_size(1);
+  const std::size_t places = 1 + (timing_.largest_image - image_size(1)) / place_size;
   // CUPTI initializes an image for the capacity whose size it was last asked for.
-  if (std::exchange(capacity_, capacity) != capacity) image_size_ = image_size(capacity);
-  image.assign(image_size_, 0);
+  image.initialize({image_size(places), places, place_size}, [&](SampleImage::Span bytes) {
+    auto params = NVIDIA_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params, pCounterData);
+    params.pPmSamplingObject = sampler_.get();
+    params.counterDataSize = bytes.size();
+    params.pCounterData = bytes.data();
+    CUPTI_CALL(cuptiPmSamplingCounterDataImageInitialize, &params);
+  });
+}
 
-  auto blank = NVIDIA_PARAMS(CUpti_PmSampling_CounterDataImage_Initialize_Params, pCounterData);
-  blank.pPmSamplingObject = sampler_.get();
-  blank.counterDataSize = image.size();
-  blank.pCounterData = image.data();
-  CUPTI_CALL(cuptiPmSamplingCounterDataImageInitialize, &blank);
-
-  // The samples' places end an image, and decoding adds to what they hold.
-  const std::span places = std::span(image).last(capacity * sample_size_);
-  const wire::Bytes blank_place(places.last(sample_size_).begin(), places.end());
-  const bool places_are_alike = std::ranges::equal(places.first(sample_size_), blank_place);
-  std::ranges::copy(unfinished_, places.begin());
-
+PmSession::Harvest PmSession::decode(SampleImage& image) {
+  const SampleImage::Span bytes = image.resume(unfinished_);
   auto params = NVIDIA_PARAMS(CUpti_PmSampling_DecodeData_Params, overflow);
   params.pPmSamplingObject = sampler_.get();
-  params.pCounterDataImage = image.data();
-  params.counterDataImageSize = image.size();
+  params.pCounterDataImage = bytes.data();
+  params.counterDataImageSize = bytes.size();
   const CUptiResult status = CUPTI(cuptiPmSamplingDecodeData)(&params);
-  if (params.overflow != 0) {
-    image.clear();
-    return {.has_overflowed = true};
-  }
+  if (params.overflow != 0) return {.has_overflowed = true};
   cuda::check(status, "cuptiPmSamplingDecodeData");
   Harvest harvest{.is_cut_short = params.decodeStopReason ==
                                   CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL};
 
   auto info = NVIDIA_PARAMS(CUpti_PmSampling_GetCounterDataInfo_Params, numCompletedSamples);
-  info.pCounterDataImage = image.data();
-  info.counterDataImageSize = image.size();
+  info.pCounterDataImage = bytes.data();
+  info.counterDataImageSize = bytes.size();
   CUPTI_CALL(cuptiPmSamplingGetCounterDataInfo, &info);
-  harvest.samples = samples_in(image, info.numCompletedSamples);
+  harvest.samples = samples_in(bytes, info.numCompletedSamples);
   // A busy GPU's counters are written out between samples too, so decoding stops inside one. Its
   // counts so far go into the next image, which would show the rest as if it were all of them.
-  // CUPTI 13.1 does not count such a sample as populated, so its place has to tell.
-  unfinished_.clear();
-  for (std::size_t sample = info.numCompletedSamples; sample < capacity; ++sample) {
-    const std::span place = places.subspan(sample * sample_size_, sample_size_);
-    if (std::ranges::equal(place, blank_place)) break;
-    unfinished_.insert(unfinished_.end(), place.begin(), place.end());
-  }
+  unfinished_ = image.unfinished_after(info.numCompletedSamples);
   // A CUPTI with another layout loses that sample, and the job says so.
-  if (harvest.is_cut_short || !places_are_alike) {
+  if (harvest.is_cut_short || !image.has_places()) {
     unfinished_.clear();
     next_is_whole_ = next_is_whole_ && !harvest.is_cut_short &&
                      info.numPopulatedSamples == info.numCompletedSamples;
@@ -143,7 +127,7 @@ PmSession::Harvest PmSession::decode(std::size_t capacity, wire::Bytes& image) {
   return harvest;
 }
 
-std::vector<wire::Sample> PmSession::samples_in(const wire::Bytes& image, std::size_t count) {
+std::vector<wire::Sample> PmSession::samples_in(SampleImage::Span image, std::size_t count) {
   std::vector<wire::Sample> samples;
   for (std::size_t range = 0; range < count; ++range) {
     if (!std::exchange(next_is_whole_, true)) continue;

@@ -5,16 +5,18 @@
 #include <memory>
 
 #include "profiler/modes/sample/messages.hpp"
-#include "profiler/wire/frame.hpp"
+#include "profiler/modes/sample/worker/sample_image.hpp"
 
 namespace counterbook::profiler {
 
-// CUPTI's PM sampling of one GPU, from construction to destruction. It needs no context, and sees
+// CUPTI's PM sampling of one GPU, from start() to destruction. It needs no context, and sees
 // every process's work. Throws ProblemError.
 //
 //   PmSession session(settings, device);
+//   session.initialize(image);
+//   session.start();
 //   ...wait...
-//   PmSession::Harvest harvest = session.decode(samples_at_most, image);
+//   PmSession::Harvest harvest = session.decode(image);
 class PmSession {
  public:
   struct Harvest {
@@ -28,24 +30,21 @@ class PmSession {
   // Turing and GA100 count the interval in cycles of a clock that changes its rate.
   bool keeps_time() const { return keeps_time_; }
 
-  // Overwrites the image, which grows to `largest_image` at most.
-  Harvest decode(std::size_t capacity, wire::Bytes& image);
+  void initialize(SampleImage& image);  // with as many places as `largest_image` holds
+  void start();
+  Harvest decode(SampleImage& image);  // into one that is clear
 
  private:
   static void disable(CUpti_PmSampling_Object* sampler);
 
   void configure(int device);
   std::size_t image_size(std::size_t samples) const;
-  std::vector<wire::Sample> samples_in(const wire::Bytes& image, std::size_t count);
+  std::vector<wire::Sample> samples_in(SampleImage::Span image, std::size_t count);
 
   const wire::Settings& settings_;
   wire::SampleSettings timing_ = settings_.of_mode.get<wire::SampleSettings>();
   bool keeps_time_;
-  wire::Bytes config_;  // CUPTI keeps a pointer to it
-  std::size_t sample_size_ = 0;
-  std::size_t largest_capacity_ = 0;
-  std::size_t capacity_ = 0;
-  std::size_t image_size_ = 0;
+  wire::Bytes config_;          // CUPTI keeps a pointer to it
   wire::Bytes unfinished_;      // the places of the samples that the last decoding stopped inside
   bool next_is_whole_ = false;  // a session's first sample has no true start
   std::unique_ptr<CUpti_PmSampling_Object, decltype(&disable)> sampler_{nullptr, disable};

@@ -82,7 +82,7 @@ void run_sampled(ProgramRun& run) {
 }
 
 void sample_images() {
-  sample_for_job([](agent::JobLink& link, const wire::Samples& message, const wire::Bytes& image) {
+  sample_for_job([](agent::JobLink& link, const wire::Samples& message, auto image) {
     if (!message.samples.empty() || message.lost_ns > 0) link.channel.send(message, image);
   });
 }

@@ -22,7 +22,6 @@ using std::chrono::nanoseconds;
 constexpr nanoseconds longest_pause = 100ms;
 constexpr nanoseconds longest_silence = 150ms;
 constexpr int samples_per_pause = 200;
-constexpr auto time_to_decode = 25ms;  // during which more samples come
 
 int device_with(const std::string& uuid) {
   int count = 0;
@@ -37,20 +36,6 @@ int device_with(const std::string& uuid) {
                       "Choose one from 'counterbook devices'."});
 }
 
-// Fresh pages are slow to touch, and samples do not wait. So this is done beforehand, for as many
-// as a slow decoding leaves waiting, and the memory then stays as it is.
-std::future<wire::Bytes> touched_image(const wire::SampleSettings& timing) {
-  constexpr std::size_t sample_size = 40 << 10;  // a survey's, on an H100
-  constexpr nanoseconds backlog = 500ms;
-  const std::size_t samples = backlog.count() / timing.interval_ns;
-  return std::async(std::launch::async, [samples, largest = timing.largest_image] {
-    wire::Bytes image;
-    image.reserve(largest);
-    image.resize(std::min(largest, samples * sample_size));
-    return image;
-  });
-}
-
 class Sampling {
  public:
   Sampling(agent::JobLink& link, const Deliver& deliver)
@@ -58,7 +43,9 @@ class Sampling {
         deliver_(deliver),
         timing_(link.settings.of_mode.get<wire::SampleSettings>()),
         interval_(timing_.interval_ns) {
-    std::array images{touched_image(timing_), touched_image(timing_)};
+    const auto take_image = [this] { return SampleImage(timing_.largest_image); };
+    std::array images{std::async(std::launch::async, take_image),
+                      std::async(std::launch::async, take_image)};
     device_ = device_with(link.settings.device_uuid);
     cuda::use_cupti(link.settings.cupti_path);
     cuda::initialize_profiler();
@@ -86,24 +73,24 @@ class Sampling {
     }
     std::this_thread::sleep_for(longest_sample + 1ms);  // for the one under way
     hand_over();
-    if (delivery_.valid()) delivery_.get();
+    await_delivery();
   }
 
  private:
   void open_session() {
+    await_delivery();
     session_.reset();
     session_ = std::make_unique<PmSession>(link_.settings, device_);
+    session_->initialize(decoded_image_);
+    delivered_image_ = decoded_image_;
+    session_->start();
     sampled_at_ = decoded_at_ = Clock::now();
   }
 
-  // CUPTI drops the samples that an image has no room for, so it is sized by the time gone by.
   void hand_over() {
     const auto now = Clock::now();
     const auto since = std::exchange(decoded_at_, now);
-    // More come while the image is cleared, which takes the longer the larger it is.
-    const std::size_t expected = ((now - since) * 5 / 4 + time_to_decode) / interval_;
-    auto harvest =
-        session_->decode(expected * (session_->keeps_time() ? 1 : 2) + 3, decoded_image_);
+    auto harvest = session_->decode(decoded_image_);
     if (harvest.has_overflowed) {
       open_session();
     } else if (!harvest.samples.empty()) {
@@ -122,15 +109,21 @@ class Sampling {
       message.lost_ns = std::max(lost, 0ns).count();
     }
     drop_late(message.samples);
-    if (!message.samples.empty() || message.lost_ns > 0) deliver(std::move(message));
+    deliver(std::move(message));
   }
 
   // Meanwhile, decoding goes on in the other image.
   void deliver(wire::Samples message) {
+    await_delivery();
+    std::swap(decoded_image_, delivered_image_);
+    delivery_ = std::async(std::launch::async, [this, message = std::move(message)] {
+      deliver_(link_, message, delivered_image_.used());
+      delivered_image_.clear();
+    });
+  }
+
+  void await_delivery() {
     if (delivery_.valid()) delivery_.get();
-    decoded_image_.swap(delivered_image_);
-    delivery_ = std::async(std::launch::async, std::cref(deliver_), std::ref(link_),
-                           std::move(message), std::cref(delivered_image_));
   }
 
   void drop_late(std::vector<wire::Sample>& samples) {
@@ -152,8 +145,8 @@ class Sampling {
   Clock::time_point decoded_at_;
   Clock::time_point sampled_at_;  // when a decoding last gave samples
   std::optional<std::int64_t> end_ns_;
-  wire::Bytes decoded_image_;
-  wire::Bytes delivered_image_;
+  SampleImage decoded_image_;
+  SampleImage delivered_image_;
   std::future<void> delivery_;  // last, so that it ends before its image does
 };
 

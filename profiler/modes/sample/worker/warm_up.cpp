@@ -27,7 +27,8 @@ void run_on_every_sm(CUcontext context) {
 }  // namespace
 
 void warm_up_sampling(const wire::Settings& settings, int device) {
-  const PmSession session(settings, device);
+  PmSession session(settings, device);
+  session.start();
   CUcontext context = nullptr;
   // On a GPU with no room for a context, those that it has already are counted rightly.
   if (DRIVER(cuDevicePrimaryCtxRetain)(&context, device) != CUDA_SUCCESS) return;

@@ -19,8 +19,9 @@ namespace counterbook::profiler {
 
 namespace {
 
-// One core decodes samples at about twice this rate.
+// A slow core takes about two thirds of these to decode a sample. Exact counts make it larger.
 constexpr double default_interval_ms = 0.05;
+constexpr double isolating_interval_ms = 0.07;
 constexpr double longest_interval_ms = 10;
 // CUPTI can make a graph's records a little after its launch.
 constexpr std::int64_t lateness_ns = 500'000'000;
@@ -57,8 +58,9 @@ class SurveyRecorder : public Recorder {
   }
 
   void begin_run(wire::Settings& settings) override {
-    const double interval_ms = std::min(
-        job_.request.get(options::interval_ms).value_or(default_interval_ms), longest_interval_ms);
+    const double by_default = isolates_ ? isolating_interval_ms : default_interval_ms;
+    const double interval_ms =
+        std::min(job_.request.get(options::interval_ms).value_or(by_default), longest_interval_ms);
     if (sampler_.is_ours()) settings.metrics = metrics_;
     settings.device_level = job_.plan.collections.front().device_level;
     settings.sees_ranges = true;

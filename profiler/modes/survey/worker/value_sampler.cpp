@@ -10,7 +10,7 @@ namespace counterbook::profiler {
 
 void sample_values() {
   std::optional<catalog::ImageEvaluator> evaluator;
-  sample_for_job([&](agent::JobLink& link, const wire::Samples& message, const wire::Bytes& image) {
+  sample_for_job([&](agent::JobLink& link, const wire::Samples& message, auto image) {
     if (!evaluator)
       evaluator.emplace(link.settings.chip, link.settings.metrics, catalog::List::sample);
     if (message.samples.empty()) return;
