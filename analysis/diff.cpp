@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/checks.hpp"
+#include "analysis/direction.hpp"
 #include "analysis/matching.hpp"
 #include "analysis/spread.hpp"
 #include "base/error.hpp"
@@ -63,29 +63,6 @@ struct Side {
   Spreads spreads;
   std::vector<std::string> names;
 };
-
-// 1 where more is better, -1 where less is, and 0 where neither is in itself.
-int direction_of(const Column& column, bool is_count) {
-  static const RE2 neutral(
-      "^peak_|launch__|device__|lookup_hit|cycles_elapsed.*per_second|throughput");
-  static const RE2 arithmetic("^flop|^op_tensor");
-  static const RE2 bad("stall|conflict|per_request|overhead|imbalance|latency|diverg|replay|miss");
-  static const RE2 good(
-      "efficien|hit_rate|occupancy|ipc|eligible|uniform|per_second|per_cycle"
-      "|warps_active|bytes_per_|thread_inst_executed\\w*_per_inst");
-  const bool is_named = !column.nvprof.empty() || column.input.starts_with("preset:");
-  const bool is_one_metric = column.expression.find_first_of(" (*/+-") == std::string::npos;
-  const std::string words = is_named        ? column.nvprof + column.name
-                            : is_one_metric ? column.expression
-                                            : "";
-  // A rate of bytes falls when waste is removed, and rises when a wait is.
-  if (column.unit == "byte/second" || RE2::PartialMatch(words, neutral)) return 0;
-  // Work that moves to another precision, or a share of the stalls that another reason gives up.
-  if (is_count && RE2::PartialMatch(words, arithmetic)) return 0;
-  if (column.unit == "percent" && words.find("stall") != words.npos) return 0;
-  if (is_count || RE2::PartialMatch(words, bad)) return -1;
-  return RE2::PartialMatch(words, good) ? 1 : 0;
-}
 
 std::string caution_on(const Column& column, const Cell& cell) {
   if (!cell.summary && !cell.value.number) return cell.value.reason;
