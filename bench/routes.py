@@ -114,16 +114,20 @@ def survey() -> None:
     print(f"survey: {timing.whole - bare(STEPS, *LOOPS).whole:.2f} s added to the whole command")
 
 
+def peak_kb_of_worker(task: str) -> int:
+    """The same program also looks for GPUs before a job, so its task has to be named."""
+    found = subprocess.getoutput(f"pgrep -nf '[/]counterbook-worker {task} '")
+    return int(subprocess.getoutput(f"awk '/^VmHWM/ {{print $2}}' /proc/{found}/status 2>&-") or 0)
+
+
 def survey_memory() -> None:
     def peak_kb(count: int) -> int:
         options = ["profile", MARKED, "--by", "kernel", "--top", "1", "--"]
         peaks = {"worker": 0, "sampler": 0}
         with subprocess.Popen([COUNTERBOOK, *options, *steps(count, "eager:4")]) as job:
             while job.poll() is None:
-                listed = subprocess.getoutput("ps -C counterbook-worker -o rss=,args=")
-                for size, *words in map(str.split, listed.splitlines()):
-                    process = "sampler" if words[-2:] == ["helper", "survey"] else "worker"
-                    peaks[process] = max(peaks[process], int(size))
+                for process, task in (("worker", "run"), ("sampler", "helper")):
+                    peaks[process] = max(peaks[process], peak_kb_of_worker(task))
                 time.sleep(0.2)
         print(f"survey: {count} steps took, in KiB, {peaks}")
         return sum(peaks.values())
