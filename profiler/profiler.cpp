@@ -138,6 +138,7 @@ Job Profiler::run(JobRequest request, Streams streams,
     Job job = store.job_without_output(id);
     if (job.state == JobState::queued && !holder && now() > job.created_at + 1s) {
       holder = other_holder_of(plan.device.uuid, rank);
+      if (holder && holder->pid == worker.pid()) holder.reset();  // it is about to start
     }
     job.waits_for = holder;
     on_progress(job);

@@ -20,6 +20,7 @@ class WorkerProcess {
   // room to start the job, this throws an Error once, and the job stays queued.
   bool has_ended();
   void signal(int number) const;
+  pid_t pid() const { return pid_; }
 
  private:
   JobStore& store_;

@@ -142,3 +142,14 @@ TEST_CASE_METHOD(StoredJobs, "On a full disk, results are read and pruning makes
   REQUIRE(outcome.out.starts_with("30001\nRemoved 3 jobs.\n"));
   CHECK(std::stoi(outcome.out.substr(outcome.out.find(".\n") + 2)) < 100);
 }
+
+TEST_CASE_METHOD(SharedHost, "A job that is slow to start is not told that it waits for itself") {
+  SQLite::Database(data.path() / "jobs.db", SQLite::OPEN_READWRITE, 10'000).exec(R"(
+    CREATE TRIGGER slow_disk BEFORE UPDATE ON jobs WHEN old.state = 'queued' BEGIN
+      SELECT (WITH steps(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM steps LIMIT 15000000)
+              SELECT count(*) FROM steps);
+    END)");
+  const Process slow = count("echo > ran");
+  REQUIRE(eventually([&] { return exists(work.path() / "ran"); }, std::chrono::seconds(120)));
+  CHECK_THAT(slow.err(), !ContainsSubstring("Waiting for the GPU"));
+}
