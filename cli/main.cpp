@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/process/deferred_stop.hpp"
 #include "base/terminal/terminal.hpp"
 #include "base/version.hpp"
 #include "cli/commands.hpp"
@@ -82,6 +83,7 @@ int report(const std::exception& problem, Style style) {
 
 int run(std::span<char*> arguments) noexcept {
   std::signal(SIGCHLD, SIG_DFL);  // a caller that ignores it would hide how our children end
+  DeferredStop::take_signals();
   Style style = Style::table;
   try {
     spdlog::set_default_logger(spdlog::stderr_logger_mt("counterbook"));

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "base/process/deferred_stop.hpp"
 
 // The jobs database. It holds the jobs as well as their rows. It is the user's data: a file that
 // cannot be read is left as it is.
@@ -20,9 +21,10 @@ void reserve_journal(const std::filesystem::path& data_dir);
 
 Error storage_error(const SQLite::Exception& failure, const std::filesystem::path& data_dir);
 
-// Runs the work, and turns SQLite's failures into ones that name the cause and the fix.
+// Runs work that locks the file. SQLite's failures become ones that name the cause and the fix.
 template <typename Work>
 auto explained(const std::filesystem::path& data_dir, const Work& work) {
+  const DeferredStop until_unlocked;
   try {
     return work();
   } catch (const SQLite::Exception& failure) {

@@ -157,28 +157,32 @@ void RowReader::scan(Series series, std::optional<SortKey> after,
   auto part = std::ranges::lower_bound(parts_, after ? after->rank : 0, {}, rank_of);
   for (; part != parts_.end(); ++part) {
     const bool has_begun = after && after->rank == rank_of(*part);
-    const SortKey from = has_begun ? *after : SortKey{INT64_MIN, INT64_MIN, rank_of(*part)};
-    if (!explained(data_dir_, [&] { return scan_part(*part, series, from, visit); })) return;
+    SortKey from = has_begun ? *after : SortKey{INT64_MIN, INT64_MIN, rank_of(*part)};
+    // In steps, because no job can store anything while a query runs.
+    for (std::optional count = rows_per_query; count == rows_per_query;) {
+      count = explained(data_dir_, [&] { return scan_step(*part, series, from, visit); });
+      if (!count) return;
+    }
   }
 }
 
-bool RowReader::scan_part(const Part& part, Series series, SortKey after,
-                          const std::function<bool(Item&)>& visit) {
+// Moves `after` on. Gives the number of rows, or none if `visit` ended the scan.
+std::optional<int> RowReader::scan_step(const Part& part, Series series, SortKey& after,
+                                        const std::function<bool(Item&)>& visit) {
   Statement query(*database_,
                   select_rows + "AND (position, tie) > (?, ?) ORDER BY position, tie LIMIT ?");
-  Item item{.sort_key = after, .keys = [&] { return keys_in(part, packed_keys_in(query)); }};
-  // In steps, because no job can store anything while a query runs.
-  for (int count = rows_per_query; count == rows_per_query; query.reset()) {
-    SQLite::bind(query, part.job, std::string(series), item.sort_key.position,
-                 item.sort_key.tie_breaker, rows_per_query);
-    for (count = 0; query.executeStep(); ++count) {
-      item.sort_key = {query.getColumn(4).getInt64(), query.getColumn(5).getInt64(), after.rank};
-      read_all_but_keys(query, item.row);
-      item.row.name = id_of(part, item.row.name);
-      if (!visit(item)) return false;
-    }
+  SQLite::bind(query, part.job, std::string(series), after.position, after.tie_breaker,
+               rows_per_query);
+  Item item{.keys = [&] { return keys_in(part, packed_keys_in(query)); }};
+  int count = 0;
+  for (; query.executeStep(); ++count) {
+    after = {query.getColumn(4).getInt64(), query.getColumn(5).getInt64(), after.rank};
+    item.sort_key = after;
+    read_all_but_keys(query, item.row);
+    item.row.name = id_of(part, item.row.name);
+    if (!visit(item)) return std::nullopt;
   }
-  return true;
+  return count;
 }
 
 Keys RowReader::keys_in(const Part& part, std::string_view packed) const {
@@ -211,7 +215,8 @@ std::int64_t RowReader::earliest_position(std::span<const Series> all_series) {
   };
   for (const Part& part : parts_) {
     for (const Series series : all_series) {
-      explained(data_dir_, [&] { scan_part(part, series, {INT64_MIN, INT64_MIN}, take_first); });
+      SortKey start{INT64_MIN, INT64_MIN};
+      explained(data_dir_, [&] { scan_step(part, series, start, take_first); });
     }
   }
   return earliest;

@@ -95,8 +95,8 @@ class RowReader {
   std::int64_t earliest_position(std::span<const Series> all_series);
 
  private:
-  bool scan_part(const Part& part, Series series, SortKey after,
-                 const std::function<bool(Item&)>& visit);
+  std::optional<int> scan_step(const Part& part, Series series, SortKey& after,
+                               const std::function<bool(Item&)>& visit);
   Keys keys_in(const Part& part, std::string_view packed) const;
   std::int64_t id_of(const Part& part, std::int64_t stored_id);
 

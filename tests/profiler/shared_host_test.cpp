@@ -3,7 +3,9 @@
 #include <pwd.h>
 
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <thread>
 
+#include "base/process/process_table.hpp"
 #include "tests/profiler/recorded_server.hpp"
 #include "tests/support/stored_job.hpp"
 
@@ -31,6 +33,15 @@ struct SharedHost : RecordedServer {
     return start(flags, text);
   }
 
+  // By seconds, as a slow disk would.
+  void slow_down(const std::string& change) const {
+    SQLite::Database(data.path() / "jobs.db", SQLite::OPEN_READWRITE, 10'000)
+        .exec("CREATE TRIGGER slow BEFORE " + change + R"( BEGIN
+          SELECT (WITH steps(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM steps LIMIT 15000000)
+                  SELECT count(*) FROM steps);
+        END)");
+  }
+
   void await_jobs(std::size_t count) const {
     REQUIRE(eventually([&] { return server->get("/profile").json()["jobs"].size() == count; }));
   }
@@ -50,6 +61,28 @@ TEST_CASE_METHOD(SharedHost, "The time limit and cancel free the GPU of a job un
     CHECK(server->run_job(playback())["state"] == "succeeded");
     CHECK_FALSE(is_alive("program"));
   }
+}
+
+TEST_CASE_METHOD(SharedHost, "A command under Ctrl-Z does not keep the jobs' database locked") {
+  server.reset();
+  slow_down("INSERT ON jobs");
+  SQLite::Database database(data.path() / "jobs.db", SQLite::OPEN_READWRITE);
+  const auto is_locked = [&] { return database.tryExec("BEGIN EXCLUSIVE; COMMIT") != SQLite::OK; };
+  const Process command = count("echo > ran");
+  for (int looks = 0; looks < 20; looks = is_locked() ? looks + 1 : 0) {
+    REQUIRE_FALSE(exists(work.path() / "ran"));
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  press_control_z(command);
+  SECTION("it stops once the lock is free") {
+    REQUIRE(eventually([&] { return status_of(command.pid()).value().state == 'T'; }));
+    CHECK(eventually([&] { return !is_locked(); }));
+  }
+  SECTION("it goes on if it is continued before") {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  kill(-command.pid(), SIGCONT);
+  line_in("ran");
 }
 
 TEST_CASE_METHOD(SharedHost, "A waiting job under Ctrl-Z is passed over, and goes on afterwards") {
@@ -144,12 +177,8 @@ TEST_CASE_METHOD(StoredJobs, "On a full disk, results are read and pruning makes
 }
 
 TEST_CASE_METHOD(SharedHost, "A job that is slow to start is not told that it waits for itself") {
-  SQLite::Database(data.path() / "jobs.db", SQLite::OPEN_READWRITE, 10'000).exec(R"(
-    CREATE TRIGGER slow_disk BEFORE UPDATE ON jobs WHEN old.state = 'queued' BEGIN
-      SELECT (WITH steps(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM steps LIMIT 15000000)
-              SELECT count(*) FROM steps);
-    END)");
+  slow_down("UPDATE ON jobs WHEN old.state = 'queued'");
   const Process slow = count("echo > ran");
-  REQUIRE(eventually([&] { return exists(work.path() / "ran"); }, std::chrono::seconds(120)));
+  REQUIRE(eventually([&] { return exists(work.path() / "ran"); }));
   CHECK_THAT(slow.err(), !ContainsSubstring("Waiting for the GPU"));
 }
