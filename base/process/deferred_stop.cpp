@@ -18,7 +18,13 @@ void stop_with(int number) {
   const struct sigaction by_default{};
   struct sigaction ours{};
   sigaction(number, &by_default, &ours);
+  sigset_t its;
+  sigset_t blocked;
+  sigemptyset(&its);
+  sigaddset(&its, number);
+  pthread_sigmask(SIG_UNBLOCK, &its, &blocked);  // a handler's own signal is blocked
   std::raise(number);
+  pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
   sigaction(number, &ours, nullptr);
 }
 
@@ -39,7 +45,7 @@ void DeferredStop::take_signals() {
     waiting_signal = number == SIGCONT ? 0 : number;
     stop_if_free();
   };
-  noting.sa_flags = SA_RESTART | SA_NODEFER;
+  noting.sa_flags = SA_RESTART;
   for (const int number : {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT}) {
     struct sigaction before{};
     sigaction(number, nullptr, &before);

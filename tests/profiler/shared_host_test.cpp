@@ -47,7 +47,11 @@ struct SharedHost : RecordedServer {
   }
 };
 
-void press_control_z(const Process& command) { kill(-command.pid(), SIGTSTP); }
+// A shell waits for the stop too.
+void press_control_z(const Process& command) {
+  kill(-command.pid(), SIGTSTP);
+  REQUIRE(eventually([&] { return status_of(command.pid()).value().state == 'T'; }));
+}
 
 }  // namespace
 
@@ -73,12 +77,12 @@ TEST_CASE_METHOD(SharedHost, "A command under Ctrl-Z does not keep the jobs' dat
     REQUIRE_FALSE(exists(work.path() / "ran"));
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  press_control_z(command);
   SECTION("it stops once the lock is free") {
-    REQUIRE(eventually([&] { return status_of(command.pid()).value().state == 'T'; }));
+    press_control_z(command);
     CHECK(eventually([&] { return !is_locked(); }));
   }
   SECTION("it goes on if it is continued before") {
+    kill(-command.pid(), SIGTSTP);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
   kill(-command.pid(), SIGCONT);
