@@ -20,6 +20,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cupti_host
+from processes import megabytes_of
 
 BUILD = Path(sys.argv[1] if len(sys.argv) > 1 else Path(__file__).parent.parent / "build")
 KEPT_DATA = BUILD / "test-data"
@@ -75,8 +76,7 @@ def measure_server(pid: int, address: str) -> None:
             return bytes(reply.read())
 
     def peak() -> str:
-        kib = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
-        return f"{int(kib) * 1024 / 1e6:.0f} MB (target 200)"
+        return f"{megabytes_of(pid, 'VmHWM'):.0f} MB (target 200)"
 
     def visit(chip: str) -> None:
         metrics = f"/chips/{chip}/metrics"

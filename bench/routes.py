@@ -18,6 +18,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from processes import megabytes_of
 from profiling import BUILD, ROOT, Timing, launches, timed
 
 Row = dict[str, Any]
@@ -114,25 +115,29 @@ def survey() -> None:
     print(f"survey: {timing.whole - bare(STEPS, *LOOPS).whole:.2f} s added to the whole command")
 
 
-def peak_kb_of_worker(task: str) -> int:
+def peak_of_worker(task: str) -> float:
     """The same program also looks for GPUs before a job, so its task has to be named."""
     found = subprocess.getoutput(f"pgrep -nf '[/]counterbook-worker {task} '")
-    return int(subprocess.getoutput(f"awk '/^VmHWM/ {{print $2}}' /proc/{found}/status 2>&-") or 0)
+    try:
+        return megabytes_of(int(found), "VmHWM") if found else 0
+    except (OSError, IndexError):  # it has just ended
+        return 0
 
 
 def survey_memory() -> None:
-    def peak_kb(count: int) -> int:
+    def peak(count: int) -> float:
         options = ["profile", MARKED, "--by", "kernel", "--top", "1", "--"]
-        peaks = {"worker": 0, "sampler": 0}
+        peaks = {"worker": 0.0, "sampler": 0.0}
         with subprocess.Popen([COUNTERBOOK, *options, *steps(count, "eager:4")]) as job:
             while job.poll() is None:
                 for process, task in (("worker", "run"), ("sampler", "helper")):
-                    peaks[process] = max(peaks[process], peak_kb_of_worker(task))
+                    peaks[process] = max(peaks[process], peak_of_worker(task))
                 time.sleep(0.2)
-        print(f"survey: {count} steps took, in KiB, {peaks}")
+        for process, size in peaks.items():
+            print(f"survey: over {count} steps, the {process} took {size:.0f} MB")
         return sum(peaks.values())
 
-    report("survey: memory for ten times the steps", peak_kb(4000) / peak_kb(400), 1.2)
+    report("survey: memory for ten times the steps", peak(4000) / peak(400), 1.2)
 
 
 def survey_values() -> None:

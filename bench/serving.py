@@ -21,6 +21,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from processes import megabytes_of
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build").resolve()
 LOOKUP = "/chips/H100/metrics/dram__bytes_read"
@@ -85,8 +87,7 @@ class Server:
         return json.loads(self.read(path, body))
 
     def megabytes(self, field: str = "VmRSS") -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) * 1024 / 1e6
+        return megabytes_of(self.process.pid, field)
 
     def start_load(self, requests: list[str], clients: int, seconds: int) -> Callable[[], Rate]:
         with tempfile.NamedTemporaryFile("w", dir=self.folder, delete=False) as file:
