@@ -11,7 +11,7 @@ namespace counterbook::profiler::agent {
 namespace {
 
 // Not the callback's own argument, because a callback can begin as its hooks end.
-std::atomic<DriverHooks*> subscribed = nullptr;
+std::atomic<DriverHooks*> started = nullptr;
 std::atomic<int> running_callbacks = 0;
 
 thread_local bool in_handler = false;
@@ -25,14 +25,15 @@ thread_local CUgraphExec trial_graph = nullptr;
 
 DriverHooks::DriverHooks(JobLink& link) : link_(link), unsubscribe_(CUPTI(cuptiUnsubscribe)) {
   CUPTI_CALL(cuptiSubscribe, &subscriber_, &DriverHooks::dispatch, nullptr);
-  subscribed = this;
 }
 
+void DriverHooks::start() { started = this; }
+
 void DriverHooks::unsubscribe() {
-  if (subscribed != this) return;
+  if (!std::exchange(is_subscribed_, false)) return;
   link_.ended = true;
   mutex_.lock();  // a call that holds it has to get its exit first
-  subscribed = nullptr;
+  started = nullptr;
   mutex_.unlock();
   unsubscribe_(subscriber_);
   while (running_callbacks > 0) std::this_thread::yield();
@@ -102,7 +103,7 @@ bool DriverHooks::can_substitute_graph(CUcontext context, CUgraphExec empty_grap
 void CUPTIAPI DriverHooks::dispatch(void* /*unused*/, CUpti_CallbackDomain domain,
                                     CUpti_CallbackId id, const void* data) {
   ++running_callbacks;
-  if (DriverHooks* hooks = subscribed) hooks->on_callback(domain, id, data);
+  if (DriverHooks* hooks = started) hooks->on_callback(domain, id, data);
   --running_callbacks;
 }
 

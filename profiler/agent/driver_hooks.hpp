@@ -49,6 +49,10 @@ class DriverHooks {
   DriverHooks(const DriverHooks&) = delete;
   DriverHooks& operator=(const DriverHooks&) = delete;
 
+  // No handler runs before it, and none may be added after it: the program's other threads read the
+  // tables without a lock.
+  void start();
+
   // Leaves CUPTI to others. No handler runs after it.
   void unsubscribe();
 
@@ -91,6 +95,7 @@ class DriverHooks {
   JobLink& link_;
   decltype(cuptiUnsubscribe)* unsubscribe_;
   CUpti_SubscriberHandle subscriber_ = nullptr;
+  bool is_subscribed_ = true;
   std::unordered_map<CUpti_CallbackId, Hook> hooks_;
   std::unordered_map<CUpti_CallbackId, Handler> before_some_;
   std::unordered_map<CUpti_CallbackId, std::vector<ResourceHandler>> resource_handlers_;

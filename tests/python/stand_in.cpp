@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <initializer_list>
+#include <thread>
 
 namespace {
 
@@ -29,6 +30,7 @@ extern "C" {
 
 CUuuid gpu_uuid{};
 CUstreamCaptureStatus capture_status = CU_STREAM_CAPTURE_STATUS_NONE;
+char* launched_at_each_enabling = nullptr;  // by another thread
 
 int is_subscribed() { return subscriber != nullptr ? 1 : 0; }
 
@@ -61,6 +63,8 @@ CUptiResult cuptiGetContextId(CUcontext, uint32_t*) { return CUPTI_SUCCESS; }
 CUptiResult cuptiGetStreamIdEx(CUcontext, CUstream, uint8_t, uint32_t*) { return CUPTI_SUCCESS; }
 CUptiResult cuptiEnableCallback(uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain,
                                 CUpti_CallbackId) {
+  if (launched_at_each_enabling != nullptr)
+    std::jthread(launch, launched_at_each_enabling, 1).join();
   return CUPTI_SUCCESS;
 }
 

@@ -69,6 +69,16 @@ def test_threads_that_launch_as_blocks_begin_and_end_are_not_stuck(gpu):
         assert not thread.is_alive()
 
 
+def test_a_launch_does_not_reach_hooks_that_are_still_being_added(gpu):
+    launched = ctypes.c_char_p.in_dll(gpu, "launched_at_each_enabling")
+    launched.value = b"early"
+    try:
+        run = counterbook.measure(GRID).repeat(lambda: gpu.launch(b"step", 3))
+    finally:
+        launched.value = None
+    assert grids(run) == [3]
+
+
 def test_an_older_graph_is_one_row_and_a_capture_is_left_alone(gpu):
     status = ctypes.c_int.in_dll(gpu.driver, "capture_status")
     with counterbook.measure(GRID, "launch__sm_count") as run:

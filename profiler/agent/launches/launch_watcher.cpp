@@ -81,9 +81,11 @@ class LaunchWatcher : public Collector {
         if (open_captures_ == 0) collector_->before_launch({call.context});
       });
     }
-    if (link.settings.replay != "kernel") return;
-    hooks_.gate_memory_calls();
-    track_pinned_memory(hooks_);
+    if (link.settings.replay == "kernel") {
+      hooks_.gate_memory_calls();
+      track_pinned_memory(hooks_);
+    }
+    hooks_.start();
   }
 
   ~LaunchWatcher() override { hooks_.unsubscribe(); }  // before what the handlers use
