@@ -56,8 +56,8 @@ targets: configure
 # Reports go to files, because no test reads all that servers and workers print.
 asan: SANITIZERS := address,undefined
 tsan: SANITIZERS := thread
-tsan: TARGETS ?= profiler_tests server_tests
-tsan: ARGS ?= -R '^(profiler|server): '
+tsan: TARGETS ?= profiler_tests server_tests stand_in_driver stand_in_cupti
+tsan: ARGS ?= -R '^(agent|profiler|server): '
 asan tsan: export ASAN_OPTIONS = log_path=$(CURDIR)/build-$@/reports/report:malloc_context_size=8
 asan tsan fuzz: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0
 asan tsan: export UBSAN_OPTIONS = $(ASAN_OPTIONS):print_stacktrace=1

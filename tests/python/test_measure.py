@@ -17,8 +17,6 @@ GRID = "launch__grid_size"
 
 @pytest.fixture
 def gpu(tmp_path):
-    if "ASAN_OPTIONS" in os.environ:
-        pytest.skip("Python cannot load a sanitized agent.")
     cupti = ctypes.CDLL(f"{BUILD}/tests/python/libstand_in_cupti.so")
     cupti.driver = ctypes.CDLL(f"{BUILD}/tests/python/libstand_in_driver.so")
     uuid = json.loads((tmp_path / "devices.json").read_text())["devices"][0]["uuid"]
