@@ -2,7 +2,9 @@
 
 import json
 import statistics
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import torch
 
@@ -33,11 +35,34 @@ def seconds_for_a_block() -> float:
     return ended - began
 
 
+def count_on_gpu(stop: threading.Event) -> list[float]:
+    with torch.cuda.stream(torch.cuda.Stream()):
+        counter, launches = torch.zeros(1, dtype=torch.int64, device="cuda"), 0
+        while not stop.is_set():
+            counter.add_(1)
+            launches += 1
+        return [counter.item(), launches]
+
+
+def measure_beside_threads() -> list[list[float]]:
+    stop = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        counting = [pool.submit(count_on_gpu, stop) for _ in range(2)]
+        try:
+            for _ in range(20):
+                run = counterbook.measure(READ, kernels="reduce_kernel").repeat(values.sum)
+                reads.append(overall(run, READ))
+        finally:
+            stop.set()
+    return [each.result() for each in counting]
+
+
 reads: list[float] = []
 seconds = [seconds_for_a_block() for _ in range(6)]
 sum_after_blocks = values[0].item()
 of_graph = counterbook.measure(READ).repeat(graph.replay)
 of_passes = counterbook.measure(READ, "flop_count_sp").repeat(step)
+counted = measure_beside_threads()
 with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]):
     try:
         counterbook.measure(READ).repeat(step).results()
@@ -48,6 +73,7 @@ found = {
     "reads": [*reads, overall(of_graph, READ), overall(of_passes, READ)],
     "flops": overall(of_passes, "flop_count_sp"),
     "computed": [sum_after_blocks, doubled[0].item()],
+    "counted": counted,
     "refusal": refusal,
     "seconds": statistics.median(seconds[1:]),
 }
