@@ -29,6 +29,7 @@ class SharedState {
     std::atomic<bool> stop_requested;
     std::atomic<bool> is_held;  // a process that starts CUDA waits meanwhile
     std::atomic<Awaited> awaited;
+    std::atomic<std::chrono::nanoseconds> sample_interval;  // set while the program is held
     // From then on, the sampler is behind with its decoding.
     std::atomic<std::chrono::steady_clock::time_point> sampler_due;
   };

@@ -66,6 +66,18 @@ void check_isolated_counts(const Json& rows, const std::map<std::string, double>
   check_long_kernels(rows, instructions);
 }
 
+// Of the program `launches`.
+void check_repeats_agree(const Profile& profile) {
+  const Json small = rows_of(profile.rows("by=shape&limit=1000"), "small");
+  CHECK(small.size() == 97);
+  for (const Json& row : small) {
+    INFO(row.dump());
+    const Json& instructions = row["values"]["instructions"];
+    CHECK(instructions["min"] > 0);
+    CHECK(instructions["min"] == instructions["max"]);
+  }
+}
+
 }  // namespace
 
 GPU_TEST("survey: a job with no metrics gives every launch its counters, as the program runs") {
@@ -143,15 +155,30 @@ TEST_CASE("survey: a long run loses no launch's samples", "[live]") {
 
 TEST_CASE("survey: isolated counts stay exact in a long run", "[live]") {
   const Json request{{"command", {program("launches"), "100000"}}, {"isolate", true}};
-  const Json shapes = Gpu::live().succeed("", request).rows("by=shape&limit=1000");
-  const Json small = rows_of(shapes, "small");
-  CHECK(small.size() == 97);
-  for (const Json& row : small) {
-    INFO(row.dump());
-    const Json& instructions = row["values"]["instructions"];
-    CHECK(instructions["min"] > 0);
-    CHECK(instructions["min"] == instructions["max"]);
-  }
+  check_repeats_agree(Gpu::live().succeed("", request));
+}
+
+TEST_CASE("survey: a slow host loses no samples, unless the interval is given", "[live]") {
+  Gpu::live();
+  const auto server = std::make_shared<Server>(
+      ServerSetup{.env = {{"COUNTERBOOK_SAMPLER", source_dir() / "tests/gpu/slow_sampler.py"}}});
+  Json request{{"mode", "survey"}, {"command", {program("launches"), "4000"}}, {"timeout_s", 60}};
+  const auto run = [&](bool is_complete, const std::string& warning) {
+    Profile profile{server, server->run_job(request)};
+    INFO(profile.job.dump());
+    REQUIRE(profile.job["state"] == "succeeded");
+    CHECK(profile.results("limit=1")["complete"] == is_complete);
+    CHECK(profile.job["warnings"].dump().find(warning) != std::string::npos);
+    return profile;
+  };
+  request["isolate"] = true;
+  check_repeats_agree(run(true, "too slow"));
+
+  request["isolate"] = false;
+  request["command"] = {program("loads"), "phases"};
+  run(true, "too slow");
+  request["interval_ms"] = 0.05;
+  run(false, "samples were lost");
 }
 
 TEST_CASE("survey: its default metrics can be asked for by their preset's name") {

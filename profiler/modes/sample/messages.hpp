@@ -9,7 +9,9 @@ struct SampleSettings {
   std::int64_t interval_ns = 0;
   std::int64_t duration_ns = 0;          // 0 for no end
   std::size_t largest_image = 64 << 20;  // which bounds how late a decoding can be
-  NLOHMANN_DEFINE_TYPE_INTRUSIVE(SampleSettings, interval_ns, duration_ns, largest_image)
+  bool may_lengthen_interval = false;    // where the host is too slow for it
+  NLOHMANN_DEFINE_TYPE_INTRUSIVE(SampleSettings, interval_ns, duration_ns, largest_image,
+                                 may_lengthen_interval)
 };
 
 struct Sample {

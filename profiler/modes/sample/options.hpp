@@ -15,7 +15,8 @@ inline constexpr Option<std::optional<double>> interval_ms{
     "interval_ms",
     "Interval (ms)",
     Type::number,
-    "The time between samples. The default is 10, and in a survey 0.05, or 0.07 if it isolates.",
+    "The time between samples. The default is 10, and in a survey 0.05, or 0.07 if it isolates, or "
+    "more on a slow host.",
     0.001,
     3600e3};
 inline constexpr Option<std::optional<double>> duration_s{

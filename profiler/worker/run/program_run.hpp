@@ -42,6 +42,7 @@ class ProgramRun {
   // Until this is true, the program goes no further than its first CUDA call.
   void hold_agents_until(std::function<bool()> is_ready);
   bool has_agent() const { return agents_ > 0; }
+  std::chrono::nanoseconds sample_interval() const { return shared_->sample_interval; }
 
   // What makes a program's processes load the agent. The job then lists them.
   Environment inject_agent();

@@ -23,8 +23,9 @@ wire::Bytes counter_availability(int device) {
 
 }  // namespace
 
-PmSession::PmSession(const wire::Settings& settings, int device)
+PmSession::PmSession(const wire::Settings& settings, const wire::SampleSettings& timing, int device)
     : settings_(settings),
+      timing_(timing),
       keeps_time_(!settings.chip.starts_with("TU") && settings.chip != "GA100") {
   configure(device);
 }

@@ -12,7 +12,7 @@ namespace counterbook::profiler {
 // CUPTI's PM sampling of one GPU, from start() to destruction. It needs no context, and sees
 // every process's work. Throws ProblemError.
 //
-//   PmSession session(settings, device);
+//   PmSession session(settings, timing, device);
 //   session.initialize(image);
 //   session.start();
 //   ...wait...
@@ -25,7 +25,7 @@ class PmSession {
     bool has_overflowed = false;  // all are gone, and the session gives no more
   };
 
-  PmSession(const wire::Settings& settings, int device);
+  PmSession(const wire::Settings& settings, const wire::SampleSettings& timing, int device);
 
   // Turing and GA100 count the interval in cycles of a clock that changes its rate.
   bool keeps_time() const { return keeps_time_; }
@@ -42,7 +42,7 @@ class PmSession {
   std::vector<wire::Sample> samples_in(SampleImage::Span image, std::size_t count);
 
   const wire::Settings& settings_;
-  wire::SampleSettings timing_ = settings_.of_mode.get<wire::SampleSettings>();
+  wire::SampleSettings timing_;
   bool keeps_time_;
   wire::Bytes config_;          // CUPTI keeps a pointer to it
   wire::Bytes unfinished_;      // the places of the samples that the last decoding stopped inside

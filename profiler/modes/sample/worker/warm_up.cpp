@@ -27,7 +27,7 @@ void run_on_every_sm(CUcontext context) {
 }  // namespace
 
 void warm_up_sampling(const wire::Settings& settings, int device) {
-  PmSession session(settings, device);
+  PmSession session(settings, settings.of_mode.get<wire::SampleSettings>(), device);
   session.start();
   CUcontext context = nullptr;
   // On a GPU with no room for a context, those that it has already are counted rightly.

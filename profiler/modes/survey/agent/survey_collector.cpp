@@ -3,7 +3,6 @@
 #include "profiler/agent/collectors.hpp"
 #include "profiler/agent/launches/launch_watcher.hpp"
 #include "profiler/cuda/libraries.hpp"
-#include "profiler/modes/sample/messages.hpp"
 #include "profiler/modes/survey/options.hpp"
 #include "profiler/modes/trace/agent/traced.hpp"
 
@@ -16,7 +15,7 @@ class Isolator : public LaunchCollector {
  public:
   explicit Isolator(JobLink& link)
       : link_(link),
-        gap_(link.settings.of_mode.get<wire::SampleSettings>().interval_ns + 2 * margin_ns) {}
+        gap_(link.shared->sample_interval.load() + std::chrono::nanoseconds(2 * margin_ns)) {}
 
   // A copy may have run since the last gap.
   void before_launch(const PendingLaunch& launch) override {

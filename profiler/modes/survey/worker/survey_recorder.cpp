@@ -19,7 +19,7 @@ namespace counterbook::profiler {
 
 namespace {
 
-// A slow core takes about two thirds of these to decode a sample. Exact counts make it larger.
+// A common core takes under two thirds of these to decode a sample. Exact counts make it larger.
 constexpr double default_interval_ms = 0.05;
 constexpr double isolating_interval_ms = 0.07;
 constexpr double longest_interval_ms = 10;
@@ -58,13 +58,15 @@ class SurveyRecorder : public Recorder {
   }
 
   void begin_run(wire::Settings& settings) override {
+    const std::optional<double> asked_ms = job_.request.get(options::interval_ms);
     const double by_default = isolates_ ? isolating_interval_ms : default_interval_ms;
-    const double interval_ms =
-        std::min(job_.request.get(options::interval_ms).value_or(by_default), longest_interval_ms);
+    const double interval_ms = std::min(asked_ms.value_or(by_default), longest_interval_ms);
     if (sampler_.is_ours()) settings.metrics = metrics_;
     settings.device_level = job_.plan.collections.front().device_level;
     settings.sees_ranges = true;
-    settings.of_mode = wire::SampleSettings{std::llround(interval_ms * 1e6), 0, 256 << 20};
+    settings.of_mode = wire::SampleSettings{.interval_ns = std::llround(interval_ms * 1e6),
+                                            .largest_image = 256 << 20,
+                                            .may_lengthen_interval = !asked_ms};
     settings.of_mode.update(wire::TraceSettings{
         .has_calls = false, .serialises = isolates_, .is_on_gpu_clock = sampler_.is_ours()});
   }
@@ -203,6 +205,13 @@ void run_surveyed(ProgramRun& run) {
     run.hold_agents_until([&] { return status.cupti_version || status.error || has_ended(); });
     run_with_agent(run);
   });
+  const auto usual_ns = run.settings().of_mode.get<wire::SampleSettings>().interval_ns;
+  if (const auto used_ns = run.sample_interval().count(); used_ns > usual_ns) {
+    run.job().warn(fmt::format(
+        "Samples were taken every {} µs, because this host is too slow for one every {}. So "
+        "more launches share theirs.",
+        used_ns / 1000, usual_ns / 1000));
+  }
 }
 
 }  // namespace
