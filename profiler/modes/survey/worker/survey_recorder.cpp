@@ -208,8 +208,7 @@ void run_surveyed(ProgramRun& run) {
   const auto usual_ns = run.settings().of_mode.get<wire::SampleSettings>().interval_ns;
   if (const auto used_ns = run.sample_interval().count(); used_ns > usual_ns) {
     run.job().warn(fmt::format(
-        "Samples were taken every {} µs, because this host is too slow for one every {}. So "
-        "more launches share theirs.",
+        "Samples were taken every {} µs, because this host is too slow for one every {}.",
         used_ns / 1000, usual_ns / 1000));
   }
 }
